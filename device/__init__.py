@@ -1,0 +1,1 @@
+"""Drivers for the cameras, the pins and the machine."""

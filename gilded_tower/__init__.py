@@ -1,0 +1,1 @@
+"""The program: commands, settings, the capture loop and the wiring."""

@@ -1,0 +1,1 @@
+"""The printable tower, its wiring and the Pi installer."""

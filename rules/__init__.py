@@ -1,0 +1,1 @@
+"""The game: pools, outcomes, odds, sheets and the circle, as immutable values."""

@@ -1,0 +1,1 @@
+"""Frames in, physical facts out. Knows nothing of the game."""
