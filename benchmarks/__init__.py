@@ -1,0 +1,1 @@
+"""Timings. They are printed, and never asserted in tests."""
