@@ -1,0 +1,3 @@
+from gilded_tower.cli import main
+
+main()
