@@ -1,0 +1,1 @@
+"""Looking back at the log: history, statistics, exports, backups and webhooks."""
