@@ -25,3 +25,12 @@ class Die:
     @property
     def sure(self) -> bool:
         return self.doubt is None and self.kind_sure
+
+    @property
+    def label(self) -> str:
+        return label(self.value, self.kind, self.sure)
+
+
+def label(value: int, kind: str, sure: bool) -> str:
+    """A die as `gilded-tower judge` takes it, with a question mark for doubt."""
+    return f"{'' if kind == 'standard' else kind[0]}{value}{'' if sure else '?'}"

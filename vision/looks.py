@@ -1,0 +1,44 @@
+"""What people would call a die's colour, and whether that makes it gilded when nothing is taught."""
+
+from bisect import bisect
+
+import numpy as np
+
+from vision.colour import Colour, Shade
+
+HUE_ENDS = {"red": 16, "orange": 40, "yellow": 75, "green": 178, "blue": 255, "purple": 325}
+PALEST_SURE_GOLD = 0.48  # below this saturation, ivory under a warm lamp can look the same
+
+
+def goldness(shade: Shade) -> float:
+    """Above 0 for gold, yellow and amber. Between -1 and 1, people would disagree."""
+    # Bronze and orange share a hue, but only orange is both bright and pure.
+    vivid = min(
+        np.interp(shade.saturation, (0.7, 0.9), (0, 1)), np.interp(shade.brightness, (140, 190), (0, 1))
+    )
+    reddest = 21 + 15 * vivid
+    palest = np.interp(shade.brightness, (30, 60, 170), (0.9, 0.42, 0.25))
+    return float(min((shade.hue - reddest) / 3.5, (76 - shade.hue) / 5, (shade.saturation - palest) / 0.04))
+
+
+def gilded_by_default(colour: Colour) -> tuple[bool, bool]:
+    """Whether the die is gilded with nothing taught, and whether that is sure."""
+    seen, relit = goldness(colour.seen), goldness(colour.relit)
+    if not colour.tint_known and relit > -1 and colour.seen.saturation < PALEST_SURE_GOLD:
+        return relit > 0 and colour.seen.saturation > 0.38, False
+    # Pale wood passes for a warm lamp, and would bleach a yellow die to ivory.
+    bleached = seen > 1 and relit < 0 and colour.relit.saturation > 0.19
+    return relit > 0, abs(relit) > 1 and not bleached
+
+
+def look_name(colour: Colour) -> str:
+    """Few and broad names, so that one die keeps its name from throw to throw."""
+    if gilded_by_default(colour)[0]:
+        return "gold"
+    hue, saturation, brightness = colour.seen
+    if brightness * saturation < 22 and brightness < 100:
+        return "black"
+    if colour.relit.saturation < 0.25 or HUE_ENDS["orange"] <= hue < HUE_ENDS["yellow"]:
+        return "white" if brightness >= 100 else "black"
+    names = list(HUE_ENDS)
+    return names[bisect(list(HUE_ENDS.values()), hue) % len(names)]

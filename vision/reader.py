@@ -1,0 +1,20 @@
+"""A picture in, its dice out: faces by the networks, kinds by colour, both with what has been taught."""
+
+from vision.die import Die
+from vision.faces import FaceReader, Logo
+from vision.frame import Pixels
+from vision.kinds import with_kinds
+from vision.lessons import LessonBook, Lessons
+
+
+class Reader:
+    """Not for two threads at once."""
+
+    def __init__(self, book: LessonBook | None = None) -> None:
+        self._faces = FaceReader()
+        self._book = book
+
+    def read(self, pixels: Pixels) -> list[Die]:
+        lessons = self._book.current() if self._book else Lessons()
+        logos = [Logo(logo.value, logo.signature) for logo in lessons.logos]
+        return with_kinds(pixels, self._faces.read(pixels, logos), lessons.looks)
