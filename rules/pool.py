@@ -39,7 +39,7 @@ class Pool:
     assists: tuple[Assist, ...] = ()
     train: int = 0
     risk: int = 0
-    adjustments: Adjustments = Adjustments()  # noqa: RUF009 (frozen, so safe to share)
+    adjustments: Adjustments = Adjustments()
 
     def __post_init__(self) -> None:
         require(0 <= self.rating <= MAX_RATING, f"An action is rated 0 to 3, not {self.rating}.")
@@ -77,6 +77,6 @@ class Pool:
         return self.adjustments.pay_from or self.action_drive
 
     def reroll(self, *, gilded: bool = True) -> "Pool":
-        """What a resistance rolls: the rating alone, one die gilded if the action is and the player wishes."""
+        """What a resistance rolls: the rating alone, one die of a gilded action gilded if wished."""
         kept = Adjustments(raise_tier=self.adjustments.raise_tier)
         return Pool(self.action, self.rating, self.gilded_action and gilded, adjustments=kept)
