@@ -1,0 +1,1 @@
+"""The data folder: the database, its copies and the photos."""

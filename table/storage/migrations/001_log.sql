@@ -1,0 +1,128 @@
+-- Times are Unix seconds. Order by id, never by time: a Pi's clock jumps.
+
+-- Evidence: written once, and removed only when the GM deletes a roll.
+
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY,  -- the table's revision
+    at REAL NOT NULL,
+    request_id TEXT UNIQUE,
+    command TEXT NOT NULL,
+    body TEXT NOT NULL,  -- JSON
+    receipt TEXT NOT NULL,  -- JSON, the answer to a repeat of the request
+    roll_id INTEGER,
+    summary TEXT NOT NULL  -- one sentence
+);
+CREATE INDEX events_by_roll ON events (roll_id) WHERE roll_id IS NOT NULL;
+
+CREATE TABLE throws (
+    id INTEGER PRIMARY KEY,
+    event_id INTEGER NOT NULL,
+    photo TEXT,  -- a file in photos/, which the disk budget may have removed
+    reading TEXT NOT NULL  -- JSON: the landing as the camera reported it
+);
+
+CREATE TABLE sheet_changes (
+    id INTEGER PRIMARY KEY,
+    event_id INTEGER NOT NULL,
+    subject TEXT NOT NULL,  -- an investigator's id, or 'circle'
+    path TEXT NOT NULL,  -- such as drives.nerve.available; empty for the whole sheet
+    before TEXT NOT NULL,  -- JSON
+    after TEXT NOT NULL,  -- JSON
+    cause TEXT NOT NULL,
+    roll_id INTEGER,
+    entry TEXT,  -- which of that roll's costs and gains this is
+    undoes INTEGER  -- the event that this reverses
+);
+CREATE INDEX changes_by_event ON sheet_changes (event_id);
+CREATE INDEX changes_by_subject ON sheet_changes (subject, event_id);
+CREATE INDEX changes_by_undone ON sheet_changes (undoes) WHERE undoes IS NOT NULL;
+
+CREATE TRIGGER events_stand BEFORE UPDATE ON events
+BEGIN SELECT raise(ABORT, 'evidence is append-only'); END;
+CREATE TRIGGER throws_stand BEFORE UPDATE ON throws
+BEGIN SELECT raise(ABORT, 'evidence is append-only'); END;
+CREATE TRIGGER changes_stand BEFORE UPDATE ON sheet_changes
+BEGIN SELECT raise(ABORT, 'evidence is append-only'); END;
+
+-- Current state, updated in the same transaction as its evidence.
+
+CREATE TABLE game (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    state TEXT NOT NULL  -- JSON: the rules, the queue, counters and which rolls are still in play
+);
+
+CREATE TABLE sheets (
+    id TEXT PRIMARY KEY,  -- an investigator's id, or 'circle'
+    sheet TEXT NOT NULL  -- JSON
+);
+
+-- A stretch of the log. One begins with each game session, each start of the tower and each long silence.
+CREATE TABLE sessions (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,  -- empty unless the GM gave one
+    assignment TEXT NOT NULL,
+    started REAL NOT NULL,
+    ended REAL  -- NULL unless somebody ended it
+);
+
+-- A roll in full. The next three tables repeat it in narrow columns, so that summing them is quick.
+CREATE TABLE roll_records (
+    id INTEGER PRIMARY KEY,
+    record TEXT NOT NULL  -- JSON
+);
+
+CREATE TABLE rolls (
+    id INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL,  -- the event that last changed it
+    session_id INTEGER NOT NULL,
+    at REAL NOT NULL,
+    source TEXT NOT NULL,  -- camera, typed or photo
+    status TEXT NOT NULL,  -- counted, asking, set-aside or void
+    hidden INTEGER NOT NULL,
+    investigator_id TEXT,
+    investigator TEXT,
+    action TEXT,
+    drive TEXT,
+    stakes TEXT,
+    outcome TEXT,  -- NULL while a question leaves it open
+    value INTEGER,
+    consequence INTEGER NOT NULL,
+    gilded_taken INTEGER NOT NULL,
+    pool INTEGER NOT NULL,  -- dice in the final attempt; 0 for the lower of two
+    rerolls INTEGER NOT NULL,
+    rules TEXT NOT NULL,  -- the house rules that were on, by name, separated by spaces
+    drive_spent INTEGER NOT NULL,
+    drive_back INTEGER NOT NULL,
+    note TEXT NOT NULL
+);
+CREATE INDEX rolls_by_revision ON rolls (revision);
+CREATE INDEX rolls_by_session ON rolls (session_id, id);
+
+CREATE TABLE roll_throws (
+    roll_id INTEGER NOT NULL REFERENCES rolls ON DELETE CASCADE,
+    throw_id INTEGER NOT NULL,
+    why TEXT NOT NULL,  -- first, straggler, redrop or resist
+    PRIMARY KEY (roll_id, throw_id)
+) WITHOUT ROWID;
+
+CREATE TABLE dice (
+    roll_id INTEGER NOT NULL REFERENCES rolls ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    attempt INTEGER NOT NULL,  -- 0, then one more for each resistance
+    standing TEXT NOT NULL,  -- counted, candidate (new or old?), replaced (dropped again) or removed
+    counts INTEGER NOT NULL,  -- counted, and in the final attempt
+    value INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    confirmed INTEGER NOT NULL,  -- a person gave or agreed to the value
+    -- The rest is what the camera saw, and NULL for a typed die. Places are in the stored photo's pixels.
+    throw_id INTEGER,
+    read_value INTEGER,
+    read_kind TEXT,
+    doubt TEXT,
+    kind_sure INTEGER,
+    look TEXT,
+    x REAL,
+    y REAL,
+    size REAL,
+    PRIMARY KEY (roll_id, number)
+) WITHOUT ROWID;
