@@ -1,0 +1,77 @@
+"""The real app on a real table, with the camera and the machine faked."""
+
+import itertools
+
+from rules.dice import parse_die
+from table import commands as c
+from table.table import Table
+from tests.web.fakes import DIE_SIZE, HEIGHT, WIDTH, FakeCamera, FakeMachine, FakeTeacher, spot, tray_jpeg
+from web.app import create_app
+from web.door import Door
+from web.keys import Role, Secrets
+from web.server import Server
+
+
+class Rig:
+    def __init__(self, folder, throw_demo=None, **table_options):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.table = Table(folder, **table_options)
+        self.secrets = Secrets(folder)
+        self.door = Door(self.secrets)
+        self.camera, self.teacher, self.machine = FakeCamera(), FakeTeacher(), FakeMachine()
+        ports = self.camera, self.teacher, self.machine
+        self.app = create_app(self.table, self.secrets, self.door, *ports, throw_demo)
+        self._server = None
+        self._tracks = itertools.count(1)
+        self._seconds = itertools.count(10, 10)
+
+    def headers(self, role):
+        return {"Authorization": f"Bearer {self.secrets.key(Role[role.upper()])}"} if role else {}
+
+    def client(self, role="player"):
+        """Flask's test client with the key of "view", "player" or "gm", or with none."""
+        client = self.app.test_client()
+        if role:
+            client.environ_base["HTTP_AUTHORIZATION"] = self.headers(role)["Authorization"]
+        return client
+
+    @property
+    def url(self):
+        """Starts the real server, on loopback, when first asked."""
+        if not self._server:
+            self.serve()
+        return self.machine.url
+
+    def serve(self, port=0):
+        self._server = Server(self.app, "127.0.0.1", port)
+        self._server.start()
+        self.machine.url = f"http://127.0.0.1:{self._server.port}"
+
+    def link(self, role="player", page="/"):
+        return self.secrets.link(self.url, Role[role.upper()], page)
+
+    def throw(self, dice, doubtful=""):
+        """As the camera would report "3 6 g5"; "4?" is cocked. Gives the roll's id."""
+        numbers = itertools.count()
+
+        def seen(text):
+            die, (x, y) = parse_die(text.rstrip("?")), spot(next(numbers))
+            doubt = "cocked" if text.endswith("?") else None
+            place = {"track": next(self._tracks), "x": x, "y": y, "size": DIE_SIZE}
+            return c.SeenDie(**place, value=die.value, kind=die.kind, doubt=doubt, look="white")
+
+        new, unclear = tuple(map(seen, dice.split())), tuple(map(seen, doubtful.split()))
+        photo = c.Photo(jpeg=tray_jpeg(len(new + unclear)), left=0, top=0, width=WIDTH, height=HEIGHT)
+        seconds = next(self._seconds)
+        landed = c.Landed(
+            seconds=seconds, since=seconds - 1, new=new, doubtful=unclear, hand=True, photo=photo
+        )
+        return self.table.submit(landed).roll_id
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self._server:
+            self._server.close()
+        self.table.close()
