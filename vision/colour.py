@@ -4,7 +4,6 @@ import colorsys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 import numpy.typing as npt
 
@@ -67,7 +66,7 @@ def body_colours(pixels: Pixels, dice: Sequence[Die]) -> list[Colour]:
     bodies = _commonest(_sample(pixels, centres + DISC * sizes))
     points = SCENE * np.array(pixels.shape[1::-1], np.float32)
     beside_dice = (np.square(points - centres).sum(axis=2) > np.square(sizes[..., 0])).all(axis=0)
-    white, tint_known = _lamp(_sample(pixels, points[None])[0] * beside_dice[:, None] + 1)
+    white, tint_known = _lamp(_sample(pixels, points) * beside_dice[:, None] + 1)
     # Beside a dark tray, the brightest die shows the lamp's strength better than the tray does.
     white *= max(bodies.max() / white.max(), 1)
     rows = np.hstack([bodies, bodies * (STANDARD_WHITE / white)]).round().tolist()
@@ -75,8 +74,9 @@ def body_colours(pixels: Pixels, dice: Sequence[Die]) -> list[Colour]:
 
 
 def _sample(pixels: Pixels, points: Floats) -> Floats:
-    found = cv2.remap(pixels, points, np.empty(0), cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
-    return found.astype(np.float32)
+    height, width = pixels.shape[:2]
+    columns, rows = np.moveaxis(points.astype(np.intp), -1, 0)
+    return pixels[rows.clip(0, height - 1), columns.clip(0, width - 1)].astype(np.float32)
 
 
 def _commonest(faces: Floats) -> Floats:
