@@ -8,7 +8,7 @@ from flask import Blueprint, Flask, Response, current_app, request
 from werkzeug.routing import IntegerConverter
 
 from table.table import Table
-from web import commands, joining, live, rolls, status
+from web import camera, commands, joining, live, machine, photo, rolls, status, teaching
 from web.access import guard, needs
 from web.api import MOST_BODY_BYTES, route
 from web.context import Site
@@ -35,11 +35,15 @@ about = Blueprint("about", __name__)
 
 BLUEPRINTS = [
     about,
+    camera.blueprint,
     commands.blueprint,
     joining.blueprint,
     live.blueprint,
+    machine.blueprint,
+    photo.blueprint,
     rolls.blueprint,
     status.blueprint,
+    teaching.blueprint,
 ]
 
 

@@ -69,7 +69,7 @@ def path_of(rule: Rule) -> str:
 def _routes(app: Flask) -> Iterator[tuple[Rule, Any, Operation]]:
     for rule in app.url_map.iter_rules():
         view = app.view_functions[rule.endpoint]
-        if hasattr(view, "operation"):
+        if rule.rule.startswith("/api/"):
             yield rule, view, view.operation
 
 
