@@ -32,6 +32,7 @@ class Leds:
         self._shown = dict.fromkeys(outputs, (Pattern.OFF, 0.0))
         self._lit = dict.fromkeys(outputs, False)
         self._sweep_start: float | None = None
+        self._is_out = False
 
     def sweep(self) -> None:
         """Light each LED in turn, once; whatever is shown meanwhile appears afterwards."""
@@ -49,8 +50,17 @@ class Leds:
                     self._shown[name] = pattern, self._clock()
         self.refresh()
 
+    def put_out(self) -> None:
+        """For good: the pins are about to be released, and a late `show` must not touch them."""
+        with self._lock:
+            self._is_out = True
+            for output in self._outputs.values():
+                output.value = False
+
     def refresh(self) -> None:
         with self._lock:
+            if self._is_out:
+                return
             now = self._clock()
             swept = self._swept(now)
             for name, (pattern, since) in self._shown.items():

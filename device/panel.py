@@ -86,8 +86,11 @@ class Panel:
         self.close()
 
     def close(self) -> None:
-        self._closing.set()
-        self._claimed.close()
+        if not self._closing.is_set():
+            self._closing.set()
+            self._leds.put_out()
+            self.lamp(False)
+            self._claimed.close()
 
     def _every_tick(self, name: str, work: Callable[[], None]) -> None:
         def repeat() -> None:

@@ -22,7 +22,7 @@ class VideoFile:
         self._path = path
         self._real_time = real_time
         with self._capture() as capture:
-            # FFmpeg also "plays" a photo, or a text file as terminal art; neither knows its length.
+            # FFmpeg also "plays" a photo, or a text file as terminal art.
             if capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi") or not (
                 capture.grab() and capture.grab()
             ):
@@ -39,10 +39,10 @@ class VideoFile:
             self._path.open("rb").close()
         except OSError as error:
             raise CameraError(f"Cannot open {self._path}: {error.strerror}") from error
-        # Otherwise FFmpeg and OpenCV add their own lines to our one about a bad file.
+        # Otherwise FFmpeg adds its own lines to our one about a bad file.
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
         # A whole path, since FFmpeg takes whatever stands before a colon for a protocol.
-        capture = cv2.VideoCapture(str(self._path.resolve()), cv2.CAP_FFMPEG)
+        capture = cv2.VideoCapture(str(self._path.resolve()))
         try:
             yield capture
         finally:

@@ -81,7 +81,7 @@ build() {
     numpy=$(/usr/bin/python3 -I -c 'import numpy; print(numpy.__version__)')
     local limits=("numpy==$numpy")
     if [[ $numpy == 1.* ]]; then limits+=("opencv-python-headless<4.12"); fi
-    "$version/bin/pip" install --quiet --no-cache-dir --disable-pip-version-check --only-binary :all: \
+    TMPDIR=/var/tmp "$version/bin/pip" install --quiet --no-cache-dir --disable-pip-version-check --only-binary :all: \
         "${limits[@]}" "$here/../.."
     if on_pi; then imports+=", picamera2"; fi
     "$version/bin/python" -I -c "import $imports"

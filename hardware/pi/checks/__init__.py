@@ -1,0 +1,1 @@
+"""Occasional checks that run in throwaway Debian systems."""
