@@ -60,7 +60,7 @@ def _light(picture: Pixels, outline: Outline | None) -> list[Finding]:
 
 def _pins(fault: str | None, button_down: bool) -> Iterator[Finding]:
     if fault:
-        remedy = "Stop any other program that uses them, check [pins] in settings.toml, or run the installer again."
+        remedy = "Stop any other program that uses them, and check [pins] in settings.toml."
         yield Finding("LEDs and button", False, fault, remedy)
     elif not pi_model():
         yield Finding("LEDs and button", True, "This is no Raspberry Pi, so the page stands in for them.")

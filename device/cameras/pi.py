@@ -69,11 +69,16 @@ def _faults() -> Iterator[None]:
 
 def _first_module() -> Any:
     try:
+        from libcamera import CameraManager
         from picamera2 import Picamera2
     except (ImportError, ValueError) as error:  # ValueError: built for another numpy
         raise CameraError(f"Cannot load picamera2 ({error}). Run the installer again.") from error
     for number, found in enumerate(Picamera2.global_camera_info()):
         if "/usb" not in found["Id"]:
+            # Each Picamera2 that finds its camera busy leaks a pipe, and we retry all evening.
+            module = CameraManager.singleton().cameras[found["Num"]]
+            module.acquire()
+            module.release()
             return Picamera2(number)
     raise CameraError(f"No Pi camera was found. {CHECK_THE_CABLE}")
 

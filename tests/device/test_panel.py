@@ -134,8 +134,8 @@ def test_off_a_pi_the_pins_are_mock_ones(off_a_pi):
 def test_the_header_table_agrees_with_gpiozeros():
     header = MockFactory().board_info.headers["J8"].pins
     assert all(header[position].name == f"GPIO{gpio}" for gpio, position in pins.HEADER.items())
-    assert pins.GROUND_HEADER_PINS == tuple(n for n, pin in header.items() if pin.name == "GND")
-    assert pins.FIVE_VOLT_HEADER_PINS == tuple(n for n, pin in header.items() if pin.name == "5V")
+    assert tuple(n for n, pin in header.items() if pin.name == "GND") == pins.GROUND_HEADER_PINS
+    assert tuple(n for n, pin in header.items() if pin.name == "5V") == pins.FIVE_VOLT_HEADER_PINS
 
 
 def test_the_wiring_keeps_within_the_pis_current_limits():

@@ -37,7 +37,7 @@ def package():
 def module(package, monkeypatch):
     module = Module(package)
     module.opener = create_autospec(package.Picamera2, side_effect=module.open)
-    module.opener.global_camera_info.return_value = [{"Id": MODULE_ID}]
+    module.opener.global_camera_info.return_value = [{"Id": MODULE_ID, "Num": 0}]
     monkeypatch.setitem(sys.modules, "picamera2", MagicMock(Picamera2=module.opener))
     return module
 
@@ -163,7 +163,7 @@ def test_a_camera_in_use_says_so(module):
 
 
 def test_a_webcam_is_not_taken_for_the_pi_camera(module):
-    module.opener.global_camera_info.return_value = [{"Id": WEBCAM_ID}]
+    module.opener.global_camera_info.return_value = [{"Id": WEBCAM_ID, "Num": 0}]
     with pytest.raises(CameraError, match="No Pi camera"), PiCamera().open():
         pass
     module.opener.assert_not_called()

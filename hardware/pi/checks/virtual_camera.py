@@ -1,5 +1,6 @@
 """The Pi camera source against real picamera2 and libcamera. `virtual-camera.sh` prepares and runs it."""
 
+import gc
 import mmap
 import os
 import sys
@@ -111,7 +112,25 @@ def check_pictures(frames: Iterator[Frame]) -> None:
     expect(frame.full().shape == (HEIGHT, WIDTH, 3), f"full picture {frame.full().shape}")
     for band, (name, colour) in enumerate(COLOURS.items()):
         seen = frame.full()[HEIGHT // 2, WIDTH * (2 * band + 1) // 6]
-        expect(cv2.norm(seen - np.float32(colour), cv2.NORM_INF) <= 5, f"{name} {colour} comes out {seen}")
+        expect(
+            cv2.norm(seen - np.array(colour, float), cv2.NORM_INF) <= 5, f"{name} {colour} comes out {seen}"
+        )
+
+
+def check_busy() -> None:
+    def fault_and_open_files() -> tuple[str, int]:
+        try:
+            with PiCamera().open():
+                fault = ""
+        except CameraError as error:
+            fault = str(error)
+        gc.collect()
+        return fault, len(list(Path("/proc/self/fd").iterdir()))
+
+    outcomes = {fault_and_open_files() for _ in range(5)}
+    expect(len(outcomes) == 1, "retrying a busy camera leaks no file")
+    fault, _ = outcomes.pop()
+    expect("another program" in fault, fault)
 
 
 def main() -> None:
@@ -137,6 +156,7 @@ def main() -> None:
         with camera.open() as frames:
             print(f"reopened {camera.name}")
             check_pictures(frames)
+            check_busy()
 
 
 if __name__ == "__main__":
