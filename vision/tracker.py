@@ -1,0 +1,186 @@
+"""Frames in, sightings out: watches cheaply all the time, and reads the dice only when they have stopped."""
+
+import itertools
+import math
+import statistics
+from collections.abc import Callable, Iterator
+
+import cv2
+import numpy as np
+
+from vision.die import Die
+from vision.frame import Frame, Outline, Pixels
+from vision.sightings import Calmed, Landed, Sighting, Tumbling
+from vision.tracking.agreement import Reading, Seen, agree, consensus
+from vision.tracking.flights import Flight, Flights
+from vision.tracking.throws import Judge, Throw
+from vision.tracking.view import outline_mask
+from vision.tracking.watcher import FEWEST_PIXELS, Watcher
+
+# In seconds.
+REST = 0.06  # without motion before the first reading, and from that to the second
+RETRY = 0.03  # between further readings
+QUIET = 0.25  # without motion before counting dice that nobody threw
+GONE = 0.1  # without sight of a hand before it has left
+SHORTEST_VISIT = 0.35  # of a hand; a bunch of dice crossing the picture's rim is gone sooner
+
+READINGS_IN_DOUBT = 3
+MOST_READINGS = 6
+
+Read = Callable[[Pixels], list[Die]]
+
+
+class Tracker:
+    """Call `see` and `reset` from one thread. `outline` may be set from any."""
+
+    def __init__(self, read: Read, outline: Outline | None = None) -> None:
+        self.outline = outline
+        self._read = read
+        self._numbers = itertools.count(1)
+        self._watch: _Watch | None = None
+        self._tumbling = False
+
+    def reset(self) -> None:
+        """Start afresh, as for a camera that has come back: whatever lies in the tray by then is old."""
+        self._watch = None
+
+    def see(self, frame: Frame) -> list[Sighting]:
+        outline, watch = self.outline, self._watch
+        landed = None
+        if watch is None or watch.outline != outline or watch.inside.shape != frame.small.shape:
+            watch = self._watch = _Watch(frame, outline, self._read, self._numbers)
+        else:
+            landed = watch.see(frame)
+        was_tumbling, self._tumbling = self._tumbling, watch.tumbling
+        if landed:
+            return [landed]
+        if watch.tumbling != was_tumbling:
+            return [Tumbling(frame.seconds) if watch.tumbling else Calmed(frame.seconds)]
+        return []
+
+
+class _Watch:
+    """An unbroken stretch of video with one outline."""
+
+    def __init__(self, frame: Frame, outline: Outline | None, read: Read, numbers: Iterator[int]) -> None:
+        self.outline = outline
+        self.inside = outline_mask(outline, frame.small.shape)
+        self.tumbling = False
+        self._read = read
+        self._watcher = Watcher(frame)
+        self._flights = Flights()
+        self._judge = Judge(self._watcher, self._flights, numbers)
+        self._readings: list[Reading] = []
+        self._read_at = -math.inf
+        self._counted = self._watcher.view  # as it was when the tray was last brought up to date
+        self._ever_counted = False
+        self._hand_since: float | None = None
+        self._hand_at = -math.inf
+        self._landed_at = -math.inf
+        self._meddled = False
+
+    def see(self, frame: Frame) -> Landed | None:
+        watcher, now = self._watcher, frame.seconds
+        blurs = [blur for blur in watcher.watch(frame) if blur.patch.share(self.inside)]
+        if loose := self._flights.add(now, blurs, watcher.edge):
+            self._readings.clear()
+            self.tumbling = self.tumbling or any(map(self._is_new_die, loose))
+        if now - watcher.stirred_at <= QUIET:
+            self._judge.tray.check()
+        self._follow_hand(now)
+        if self._flights.loose_at > self._counted.seconds:
+            return self._await_rest(frame)
+        if self._needs_counting(now):
+            return self._count(frame, self._look(frame)[0])
+        watcher.refresh_backdrop()
+        return None
+
+    def _is_new_die(self, flight: Flight) -> bool:
+        old = (track.patch for track in self._judge.tray.tracks)
+        return (
+            flight.steps >= 2
+            and not flight.blur.shaded
+            and all(flight.blur.distance(patch.x, patch.y) > patch.edge / 2 for patch in old)
+        )
+
+    def _follow_hand(self, now: float) -> None:
+        tray = self._judge.tray
+        if cv2.countNonZero(self._watcher.intrusion.hand & self.inside):
+            self._hand_at = now
+            if self._hand_since is None:
+                self._hand_since = now
+        elif now - self._hand_at > GONE:
+            self._hand_since = None
+        since = self._hand_since
+        entered = since is not None and self._landed_at < since <= self._hand_at - SHORTEST_VISIT
+        if entered or any(track.seen_at >= self._landed_at for track in tray.lifted):
+            self._meddled = True
+            self._judge.cover = None
+
+    def _await_rest(self, frame: Frame) -> Landed | None:
+        """Read until two readings agree, or a little longer if they leave a die in doubt."""
+        readings = self._readings
+        waited = frame.seconds - (self._read_at if readings else self._flights.loose_at)
+        if waited < (REST if len(readings) < 2 else RETRY):
+            return None
+        reading, pixels = self._look(frame)
+        readings.append(reading)
+        if len(readings) < 2:
+            return None
+        if len(readings) < MOST_READINGS:
+            if not agree(*readings[-2:]) or any(map(self._is_moving, reading)):
+                return None
+            if len(readings) < READINGS_IN_DOUBT and any(seen.die.doubt for seen in (*readings[0], *reading)):
+                return None
+        return self._count(frame, consensus(readings[-READINGS_IN_DOUBT:]), pixels)
+
+    def _is_moving(self, seen: Seen) -> bool:
+        """True of a die that rolls so near a hand that it passes for a part of it."""
+        recent = seen.patch.of(self._watcher.moved_at, 0.8) > self._watcher.view.seconds - REST
+        return bool(recent.mean() > 0.2)
+
+    def _needs_counting(self, now: float) -> bool:
+        watcher = self._watcher
+        if not self._ever_counted:
+            return now - self._counted.seconds >= REST
+        if watcher.stirred_at <= self._counted.seconds or now - self._read_at < QUIET:
+            return False
+        hand_has_left = self._counted.seconds < self._hand_at < now - GONE
+        if not hand_has_left and now - watcher.stirred_at < QUIET:
+            return False
+        changes = watcher.view.changes(self._counted, watcher.threshold) & self.inside
+        return cv2.countNonZero(changes) >= FEWEST_PIXELS
+
+    def _look(self, frame: Frame) -> tuple[Reading, Pixels]:
+        pixels = frame.full()
+        self._read_at = frame.seconds
+        across, down = np.divide(frame.small.shape, pixels.shape[:2])[::-1]
+        reading = []
+        for die in self._read(pixels):
+            patch = self._watcher.place(die.x * across, die.y * down, die.size * across)
+            if patch.share(self.inside, 0) and not self._judge.is_held(patch):
+                reading.append(Seen(die, patch))
+        if sizes := [seen.patch.edge for seen in reading if seen.die.doubt is None]:
+            self._watcher.edge = statistics.median(sizes)
+        return reading, pixels
+
+    def _count(self, frame: Frame, reading: Reading, pixels: Pixels | None = None) -> Landed | None:
+        tray = self._judge.tray
+        known = {track.number for track in tray.tracks}
+        throw = self._judge.judge(reading)
+        if throw is None and not known <= {track.number for track in tray.tracks}:
+            self._meddled = True
+        if throw or self._hand_since is None:
+            tray.lifted.clear()
+            self._flights.forget()
+        self._readings.clear()
+        self._counted, self._ever_counted, self.tumbling = self._watcher.view, True, False
+        return self._landing(frame, throw, frame.full() if pixels is None else pixels) if throw else None
+
+    def _landing(self, frame: Frame, throw: Throw, pixels: Pixels) -> Landed:
+        thrown = {*throw.new, *throw.doubtful}
+        old = {
+            track.number: track.seen.die for track in self._judge.tray.tracks if track.number not in thrown
+        }
+        hand, self._meddled, self._landed_at = self._meddled, False, frame.seconds
+        return Landed(frame.seconds, throw.since, throw.new, throw.doubtful, old, hand, pixels)

@@ -1,0 +1,1 @@
+"""The stages of the tracker: steady the picture, find what moves, and keep count of the dice."""

@@ -1,0 +1,120 @@
+"""Decides, once dice are at rest, which of them were thrown."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from vision.die import Die
+from vision.frame import Pixels
+from vision.tracking.agreement import Reading, Seen
+from vision.tracking.flights import LONGEST_GAP, Flight, Flights
+from vision.tracking.tray import Census, Track, Tray
+from vision.tracking.view import Patch
+from vision.tracking.watcher import Watcher
+
+FEWEST_STEPS = 2  # one step is a cut in the video, or a light switched on
+FEWEST_STEPS_UNDER_A_HAND = 4  # where a hand came over the die afterwards, and may have brought it
+HELD = 0.6  # the share of a die's surroundings that a hand holding it takes up
+LONGEST_SKID = 0.3  # seconds that a die rolls on after a finger has pushed it
+FURTHEST_SKID = 3.0  # die edges
+QUICKEST_RETHROW = 0.6  # seconds from covering a die with the hand to letting it fly
+LONGEST_COVER = 3.0  # seconds that the thrower's hand may hide a die of the throw
+
+
+@dataclass(frozen=True)
+class Throw:
+    since: float
+    new: Mapping[int, Die]
+    doubtful: Mapping[int, Die]
+
+
+@dataclass(frozen=True)
+class Cover:
+    """The thrower's hand as it was when the dice landed."""
+
+    hand: Pixels
+    since: float
+    seconds: float
+
+
+class Judge:
+    def __init__(self, watcher: Watcher, flights: Flights, numbers: Iterator[int]) -> None:
+        self.tray = Tray(watcher, numbers)
+        self.cover: Cover | None = None
+        self._watcher = watcher
+        self._flights = flights
+        self._started = watcher.view.seconds
+
+    def is_held(self, patch: Patch) -> bool:
+        return patch.share(self._watcher.intrusion.hand, 2.5) > HELD and not self._flight_onto(patch)
+
+    def judge(self, reading: Reading) -> Throw | None:
+        """Bring the tray up to date with a reading of it."""
+        census = self.tray.count(reading)
+        flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
+        throw = self._thrown(census, flown) if flown else self._uncovered(census)
+        if throw is None:
+            self.tray.follow(census.knocked, census.fresh)
+        return throw
+
+    def _thrown(self, census: Census, flown: Mapping[Seen, Flight]) -> Throw | None:
+        since = min(flight.since for flight in flown.values())
+        census.knocked += self._knocked_under_the_hand(since)
+        lying = [seen for seen in census.fresh if seen.patch.of(self._watcher.moved_at).max() < since]
+        if since - self._started <= LONGEST_GAP and len(flown) < len(census.fresh):
+            return None  # the camera missed the start, so it cannot know which dice belong
+        if len(census.fresh) - len(lying) <= len(census.knocked) + self._pushed(flown):
+            return None
+        for seen in lying:
+            census.fresh.remove(seen)
+            self.tray.add(seen)
+        doubtful = self.tray.recognise(census)
+        new = [seen for seen in census.fresh if seen not in doubtful]
+        self.cover = Cover(self._watcher.intrusion.hand, since, self._watcher.view.seconds)
+        return Throw(since, self._added(new), self._added(doubtful))
+
+    def _uncovered(self, census: Census) -> Throw | None:
+        cover = self.cover
+        if cover is None or self._watcher.view.seconds - cover.seconds > LONGEST_COVER or census.knocked:
+            return None
+        if not census.fresh or not all(seen.patch.share(cover.hand) for seen in census.fresh):
+            return None
+        return Throw(cover.since, self._added(census.fresh), {})
+
+    def _flight_onto(self, patch: Patch) -> Flight | None:
+        """The last step of the flight that ended here."""
+        flights = [flight for flight in self._flights.onto(patch) if flight.loose]
+        if not flights:
+            return None
+        last = max(flights, key=lambda flight: (flight.seconds, flight.steps))
+        covered_since = patch.of(self._watcher.handled_at, 0.5).max() > last.seconds
+        fewest = FEWEST_STEPS_UNDER_A_HAND if covered_since else FEWEST_STEPS
+        return last if max(flight.steps for flight in flights) >= fewest else None
+
+    def _knocked_under_the_hand(self, since: float) -> list[Track]:
+        """Dice that seemed lifted, but lay there until the throw ran into them."""
+        return [
+            track
+            for track in self.tray.lifted
+            if track.seen_at > since - LONGEST_SKID
+            and any(
+                0 < each.seconds - track.seen_at < LONGEST_SKID + 0.2
+                for each in self._flights.onto(track.patch)
+            )
+        ]
+
+    def _pushed(self, flown: Mapping[Seen, Flight]) -> int:
+        """How many dice a hand moved without picking them up, if that explains every flight."""
+
+        def explained(seen: Seen, flight: Flight) -> bool:
+            skidded = flight.seconds - flight.since <= LONGEST_SKID
+            from_hand = flight.origin.beside_hand and not flight.origin.at_rim
+            return from_hand and any(
+                flight.since - track.seen_at < QUICKEST_RETHROW
+                or (skidded and track.patch.edges_from(seen.patch) < FURTHEST_SKID)
+                for track in self.tray.lifted
+            )
+
+        return len(self.tray.lifted) if all(explained(*pair) for pair in flown.items()) else 0
+
+    def _added(self, dice: Sequence[Seen]) -> dict[int, Die]:
+        return {self.tray.add(seen): seen.die for seen in dice}

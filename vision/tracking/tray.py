@@ -1,0 +1,144 @@
+"""The dice known to lie in the tray, and what became of those that no longer do."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import cv2
+
+from vision.colour import Colour, distances
+from vision.die import Die
+from vision.frame import Pixels
+from vision.tracking.agreement import Reading, Seen, at_place
+from vision.tracking.view import Patch
+from vision.tracking.watcher import Watcher
+
+LIKENESS = 0.7  # the correlation from which a place still shows its die
+BARE_FOR = 0.1  # seconds for which a place must lie open and empty before its die counts as lifted
+NUDGE = 0.75  # die edges that a die can slide without turning over
+
+
+@dataclass(eq=False)
+class Track:
+    number: int
+    seen: Seen
+    picture: Pixels
+    read_at: float
+    seen_at: float  # when its place last showed it
+
+    @property
+    def patch(self) -> Patch:
+        return self.seen.patch
+
+
+@dataclass
+class Census:
+    """How a reading differs from what was known."""
+
+    fresh: list[Seen] = field(default_factory=list)  # no track lay there
+    knocked: list[Track] = field(default_factory=list)  # gone from its place with no hand on it
+
+
+class Tray:
+    def __init__(self, watcher: Watcher, numbers: Iterator[int]) -> None:
+        self.tracks: list[Track] = []
+        self.lifted: list[Track] = []  # since the tray was last free of hands
+        self._watcher = watcher
+        self._numbers = numbers
+
+    def check(self) -> None:
+        """Note which dice are still in sight, and drop those whose place a hand has left bare."""
+        watcher, now = self._watcher, self._watcher.view.seconds
+        for track in list(self.tracks):
+            if self._shows(track):
+                track.seen_at = now
+            elif self._handled(track) and now - self._disturbed_at(track.patch) >= BARE_FOR:
+                self._lift(track)
+
+    def count(self, reading: Reading) -> Census:
+        self.check()
+        census = Census(list(reading))
+        for track in list(self.tracks):
+            seen = at_place(track.patch, census.fresh)
+            untouched = self._disturbed_at(track.patch) <= track.read_at
+            shown = track.seen_at == self._watcher.view.seconds
+            if seen and (untouched or seen.die.value == track.seen.die.value or (shown and seen.die.doubt)):
+                census.fresh.remove(seen)
+                self.tracks.remove(track)
+                self.add(seen, track.number)
+            elif not seen and (shown or track.patch.share(self._watcher.intrusion.hand)):
+                continue
+            elif self._handled(track):
+                self._lift(track)
+            else:
+                self.tracks.remove(track)
+                census.knocked.append(track)
+        return census
+
+    def add(self, seen: Seen, number: int | None = None) -> int:
+        view = self._watcher.view
+        number = next(self._numbers) if number is None else number
+        self.tracks.append(
+            Track(number, seen, seen.patch.of(view.detail, 1.2).copy(), view.seconds, view.seconds)
+        )
+        return number
+
+    def follow(self, tracks: Sequence[Track], dice: Sequence[Seen]) -> None:
+        """Add dice that were only moved about, each under the number of the nearest track."""
+        free, waiting = list(tracks), list(dice)
+        for track, seen in sorted(itertools.product(tracks, dice), key=lambda pair: _apart(*pair)):
+            if track in free and seen in waiting:
+                free.remove(track)
+                waiting.remove(seen)
+                self.add(seen, track.number)
+        for seen in waiting:
+            self.add(seen)
+
+    def recognise(self, census: Census) -> list[Seen]:
+        """Find knocked dice among the fresh ones, and return those that could be either old or new."""
+        for track in list(census.knocked):
+            suspects = [seen for seen in census.fresh if _alike(track.seen.die, seen.die)]
+            rivals = [other for other in census.knocked if _alike(track.seen.die, other.seen.die)]
+            if len(suspects) > len(rivals):
+                value = track.seen.die.value
+                suspects = [
+                    seen for seen in suspects if seen.die.value == value and _apart(track, seen) < NUDGE
+                ]
+                if len(suspects) != 1:
+                    continue
+            if suspects:
+                found = min(suspects, key=lambda seen: _apart(track, seen))
+                census.fresh.remove(found)
+                census.knocked.remove(track)
+                self.add(found, track.number)
+        doubtful: list[Seen] = []
+        for track in census.knocked:
+            suspects = [seen for seen in census.fresh if _alike(track.seen.die, seen.die)] or census.fresh
+            doubtful += [seen for seen in suspects if seen not in doubtful]
+        return doubtful
+
+    def _shows(self, track: Track) -> bool:
+        place = track.patch.of(self._watcher.view.detail, 1.5)
+        return float(cv2.matchTemplate(place, track.picture, cv2.TM_CCOEFF_NORMED).max()) >= LIKENESS
+
+    def _handled(self, track: Track) -> bool:
+        return bool(track.patch.of(self._watcher.handled_at, 1.5).max() >= track.seen_at)
+
+    def _disturbed_at(self, patch: Patch) -> float:
+        covered = patch.share(self._watcher.intrusion.hand)
+        return self._watcher.view.seconds if covered else float(patch.of(self._watcher.moved_at).max())
+
+    def _lift(self, track: Track) -> None:
+        self.tracks.remove(track)
+        self.lifted.append(track)
+
+
+def _apart(track: Track, seen: Seen) -> float:
+    return track.patch.edges_from(seen.patch)
+
+
+def _alike(one: Die, other: Die) -> bool:
+    if not one.colour or not other.colour:
+        return one.kind == other.kind
+    # Twice the usual limit, since a die that has moved lies in another light.
+    return bool(distances([Colour._make(one.colour)], [Colour._make(other.colour)])[0, 0] < 2)
