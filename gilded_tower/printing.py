@@ -33,4 +33,4 @@ def roll_line(dice: Sequence[PlacedDie], outcome: Outcome | None) -> str:
     if not dice:
         return "no dice"
     faces = " ".join(label(die.value, die.kind, die.sure) for die in sorted(dice, key=lambda die: die.value))
-    return f"{faces}  {word(outcome, QUICKSTART) if outcome else 'No legal pool'}"
+    return f"{faces}  {word(outcome, QUICKSTART) if outcome else 'No outcome'}"

@@ -6,8 +6,8 @@ from typing import IO
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
 from pi_heif import register_heif_opener
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from vision.frame import Pixels
 
@@ -25,8 +25,8 @@ class PictureError(ValueError):
     """The file cannot be read as a picture. The message gives the cause, without the file's name."""
 
 
-def load_picture(source: Path | IO[bytes]) -> Pixels:
-    """The picture the right way up, as a viewer shows it."""
+def load_picture(source: Path | IO[bytes], longest_side: int | None = None) -> Pixels:
+    """The picture the right way up, as a viewer shows it. A limit on its size also saves time and memory."""
     try:
         with (
             warnings.catch_warnings(action="ignore"),
@@ -34,6 +34,8 @@ def load_picture(source: Path | IO[bytes]) -> Pixels:
         ):
             if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
                 raise Image.DecompressionBombError
+            if longest_side:
+                image.thumbnail((longest_side, longest_side), Image.Resampling.BILINEAR, reducing_gap=1)
             ImageOps.exif_transpose(image, in_place=True)
             return cv2.cvtColor(np.asarray(_as_rgb(image)), cv2.COLOR_RGB2BGR)
     except Image.DecompressionBombError as error:

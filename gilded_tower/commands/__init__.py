@@ -1,5 +1,6 @@
 """One module for each subcommand. They import heavy libraries only when run, so `--help` stays quick."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,3 +20,11 @@ def explaining(*errors: type[Exception]) -> Iterator[None]:
         yield
     except errors as error:
         raise click.ClickException(str(error)) from error
+
+
+def print_qr(link: str) -> None:
+    import segno
+
+    drawing = io.StringIO()
+    segno.make(link, error="l").terminal(drawing, compact=True, border=2)
+    click.echo(drawing.getvalue())

@@ -1,0 +1,19 @@
+import pytest
+from gpiozero.pins.mock import MockFactory
+
+from gilded_tower.settings import Settings
+from gilded_tower.tower import Tower
+
+
+@pytest.fixture
+def pins():
+    with MockFactory() as factory:
+        yield factory
+
+
+@pytest.fixture
+def tower(home, pins):
+    """The whole program on the demo camera."""
+    home.mkdir()
+    with Tower(home, Settings(camera="demo", host="127.0.0.1", port=0), pins=pins) as running:
+        yield running
