@@ -14,6 +14,8 @@ from web.api import MOST_BODY_BYTES, route
 from web.context import Site
 from web.door import Door
 from web.errors import handle_errors
+from web.game import pages as game_pages
+from web.game import sheet_files
 from web.keys import Role, Secrets
 from web.openapi import describe
 from web.ports import Camera, Machine, Teacher
@@ -37,11 +39,13 @@ BLUEPRINTS = [
     about,
     camera.blueprint,
     commands.blueprint,
+    game_pages.blueprint,
     joining.blueprint,
     live.blueprint,
     machine.blueprint,
     photo.blueprint,
     rolls.blueprint,
+    sheet_files.blueprint,
     status.blueprint,
     teaching.blueprint,
 ]

@@ -19,13 +19,12 @@ SMALLEST_TRAY = 0.02  # of the picture's area
 blueprint = Blueprint("camera", __name__)
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
+Corners = Annotated[tuple[tuple[Fraction, Fraction], ...], Field(min_length=3, max_length=16)]
 
 
 class NewOutline(Body):
-    corners: Annotated[tuple[tuple[Fraction, Fraction], ...], Field(min_length=3, max_length=16)] | None = (
-        Field(
-            description="In order round the tray, as fractions of the view's width and height. Null clears it."
-        )
+    corners: Corners | None = Field(
+        description="In order round the tray, as fractions of the view's width and height. Null clears it."
     )
 
     @field_validator("corners")

@@ -36,7 +36,7 @@ def describe(app: Flask) -> dict[str, Any]:
     paths: dict[str, dict[str, Any]] = defaultdict(dict)
     for rule, view, operation in routes:
         [method] = (rule.methods or set()) - {"HEAD", "OPTIONS"}
-        paths[path_of(rule)][method.lower()] = {
+        paths[path_of(rule.rule)][method.lower()] = {
             "operationId": rule.endpoint,
             "summary": operation.summary,
             "security": [{"key": [view.least_role.word]}] if view.least_role else [],
@@ -61,9 +61,9 @@ def describe(app: Flask) -> dict[str, Any]:
     }
 
 
-def path_of(rule: Rule) -> str:
+def path_of(rule: str) -> str:
     """`/rolls/<int:roll>` as `/rolls/{roll}`."""
-    return re.sub(r"<(?:[^<>]*:)?(\w+)>", r"{\1}", rule.rule)
+    return re.sub(r"<(?:[^<>]*:)?(\w+)>", r"{\1}", rule)
 
 
 def _routes(app: Flask) -> Iterator[tuple[Rule, Any, Operation]]:

@@ -21,7 +21,7 @@ class Rig:
         self.camera, self.teacher, self.machine = FakeCamera(), FakeTeacher(), FakeMachine()
         ports = self.camera, self.teacher, self.machine
         self.app = create_app(self.table, self.secrets, self.door, *ports, throw_demo)
-        self._server = None
+        self.server = None
         self._tracks = itertools.count(1)
         self._seconds = itertools.count(10, 10)
 
@@ -38,20 +38,21 @@ class Rig:
     @property
     def url(self):
         """Starts the real server, on loopback, when first asked."""
-        if not self._server:
-            self.serve()
+        if not self.server:
+            self.server = Server(self.app, "127.0.0.1", 0)
+            self.server.start()
+            self.machine.url = f"http://127.0.0.1:{self.server.port}"
         return self.machine.url
-
-    def serve(self, port=0):
-        self._server = Server(self.app, "127.0.0.1", port)
-        self._server.start()
-        self.machine.url = f"http://127.0.0.1:{self._server.port}"
 
     def link(self, role="player", page="/"):
         return self.secrets.link(self.url, Role[role.upper()], page)
 
     def throw(self, dice, doubtful=""):
-        """As the camera would report "3 6 g5"; "4?" is cocked. Gives the roll's id."""
+        """Gives the roll's id."""
+        return self.table.submit(self.landing(dice, doubtful)).roll_id
+
+    def landing(self, dice, doubtful=""):
+        """As the camera would report "3 6 g5"; "4?" is cocked."""
         numbers = itertools.count()
 
         def seen(text):
@@ -63,15 +64,12 @@ class Rig:
         new, unclear = tuple(map(seen, dice.split())), tuple(map(seen, doubtful.split()))
         photo = c.Photo(jpeg=tray_jpeg(len(new + unclear)), left=0, top=0, width=WIDTH, height=HEIGHT)
         seconds = next(self._seconds)
-        landed = c.Landed(
-            seconds=seconds, since=seconds - 1, new=new, doubtful=unclear, hand=True, photo=photo
-        )
-        return self.table.submit(landed).roll_id
+        return c.Landed(seconds=seconds, since=seconds - 1, new=new, doubtful=unclear, hand=True, photo=photo)
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        if self._server:
-            self._server.close()
+        if self.server:
+            self.server.close()
         self.table.close()
