@@ -55,6 +55,11 @@ class Pool:
         return self.rating + self.drive + len(self.assists) + bonus + self.risk
 
     @property
+    def room(self) -> int:
+        """How many more dice it could take."""
+        return MAX_POOL - self.size
+
+    @property
     def zero(self) -> bool:
         """Whether this is the no-dice roll: two dice, the lower counting."""
         return self.size == 0

@@ -1,0 +1,1 @@
+"""The players' and the GM's phones."""

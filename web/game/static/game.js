@@ -1,0 +1,60 @@
+// What the game's pages need beyond plain forms: following one's turn, and shaping three forms.
+
+import { post, toast } from "/static/send.js";
+
+const MOST_SHEET_BYTES = 200_000;
+
+// Brings a new pool, roll or scar of one's own into view, unless the player is in the middle of something.
+const keyOf = (element) => `${element.id}:${element.dataset.attend}`;
+const attending = () => [...document.querySelectorAll("[data-attend]")];
+let seen = new Set(attending().map(keyOf));
+
+document.addEventListener("tower:update", () => {
+  const fresh = attending().find((element) => !seen.has(keyOf(element)));
+  seen = new Set(attending().map(keyOf));
+  if (!fresh || document.activeElement.matches("input, textarea, select")) return;
+  fresh.scrollIntoView({ block: "nearest" });
+});
+
+const arrival = document.getElementById("claim-on-arrival");
+if (arrival) {
+  arrival.showModal();
+  history.replaceState(null, "", location.pathname);
+}
+
+// Only what was edited is sent, so that drive spent while the form was open stays spent.
+function changes(now, was) {
+  const isMapping = (value) => value?.constructor === Object;
+  const canonical = (value) => JSON.stringify([value].flat().map((each) => (isMapping(each) ? Object.entries(each).sort() : each)));
+  return Object.fromEntries(Object.entries(now).flatMap(([key, value]) => {
+    if (isMapping(value)) return [[key, changes(value, was[key])]];
+    return canonical(value) === canonical(was[key]) ? [] : [[key, value]];
+  }));
+}
+
+const shapers = {
+  sheet(body, form) {
+    body.sheet.scars = Object.values(body.sheet.scars).filter((scar) => scar.harm || scar.text);
+    if (form.dataset.was) body.sheet = changes(body.sheet, JSON.parse(form.dataset.was));
+  },
+  circle(body) {
+    body.milestones = (body.milestones.match(/\d+/g) ?? []).map(Number);
+  },
+  "end-assignment"(body, form) {
+    body.yes_answers = form.querySelectorAll("[type=checkbox]:checked").length;
+  },
+};
+
+document.addEventListener("tower:send", ({ target, detail }) => shapers[target.getAttribute("id")]?.(detail, target));
+
+document.getElementById("import")?.addEventListener("change", async ({ target }) => {
+  const [file] = target.files;
+  try {
+    if (file.size > MOST_SHEET_BYTES) throw new Error(`${file.name} is too large to be a sheet.`);
+    const receipt = await post("/api/investigators", file);
+    location.assign(`/play/${receipt.investigator_id}`);
+  } catch (error) {
+    toast(error.message, true);
+    target.value = "";
+  }
+});
