@@ -48,7 +48,8 @@ def test_the_fullest_status_page_is_under_100_kb_and_all_from_the_tower(rig, vis
         rig.throw("1 2 3 g4 5 6")
     page = visit("gm")
     page.evaluate("document.fonts.ready")
-    loaded = page.evaluate("""() => ["navigation", "resource"].flatMap(kind => performance.getEntriesByType(kind))
+    loaded = page.evaluate("""() => ["navigation", "resource"]
+        .flatMap(kind => performance.getEntriesByType(kind))
         .map(entry => [entry.name, entry.decodedBodySize])""")
     assert all(address.startswith(rig.url) for address, _ in loaded)
     assert any(address.endswith(".woff2") for address, _ in loaded)
