@@ -8,7 +8,7 @@ from flask import Blueprint, Flask, Response, current_app, request
 from werkzeug.routing import IntegerConverter
 
 from table.table import Table
-from web import camera, commands, joining, live, machine, photo, rolls, status, teaching
+from web import camera, commands, joining, live, machine, photo, review, rolls, status, teaching
 from web.access import guard, needs
 from web.api import MOST_BODY_BYTES, route
 from web.context import Site
@@ -44,6 +44,7 @@ BLUEPRINTS = [
     live.blueprint,
     machine.blueprint,
     photo.blueprint,
+    review.blueprint,
     rolls.blueprint,
     sheet_files.blueprint,
     status.blueprint,

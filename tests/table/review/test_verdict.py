@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from table.review.die_tests import LENGTHS
 from table.review.verdict import judge_look, judge_one_die
 
 FAIR_DIE = [1 / 6] * 6
@@ -12,7 +13,7 @@ def share_flagged(judge, throws, chances, sets):
 
 
 @pytest.mark.parametrize("judge", [judge_look, judge_one_die])
-@pytest.mark.parametrize("throws", [120, 600])
+@pytest.mark.parametrize("throws", LENGTHS)
 def test_about_one_fair_set_in_twenty_is_flagged(judge, throws):
     assert 0.03 <= share_flagged(judge, throws, FAIR_DIE, 4000) <= 0.06
 

@@ -1,0 +1,1 @@
+"""Sends rolls to Discord, or to any address that takes JSON."""
