@@ -63,9 +63,7 @@ class Question(Value):
     kind: Literal["which-dice", "unsure-die", "short", "wrong-pool", "too-many"]
     text: str
     dice: tuple[int, ...] = Field((), description="The numbers of the dice it is about.")
-    waiting: bool = Field(
-        False, description="A short pool's first seconds: more dice are expected, not a tap."
-    )
+    waiting: bool = Field(False, description="A short pool's first seconds: dice are due, not a tap.")
     can_accept: bool = Field(False, description="`accept-dice` would be allowed.")
     fits: tuple[str, ...] = Field((), description="Other investigators whose waiting pool these dice are.")
 
@@ -102,17 +100,13 @@ class RollView(Value):
     rules: HouseRules
     dice: tuple[DieView, ...] = Field(description="The dice that count.")
     other_dice: tuple[DieView, ...] = Field(description="Candidates, and dice replaced, removed or rerolled.")
-    outcome: Outcome | None = Field(
-        description="Null while there is no legal pool, or a doubt could change it."
-    )
+    outcome: Outcome | None = Field(description="Null without a legal pool, or if a doubt could change it.")
     outcome_text: str | None
     value: int | None
     consequence: bool
     gilded_taken: bool
     traded: bool = Field(description="The outcome was traded down for the gilded die.")
-    trade: Result | None = Field(
-        description="On offer: what `take-gilded` gives, or trading back if `traded`."
-    )
+    trade: Result | None = Field(description="On offer by `take-gilded`: the trade, or the way back.")
     no_dice: bool
     switch: Result | None = Field(description="What `set-no-dice` would turn two undeclared dice into.")
     open: bool = Field(description="The trade and resistance have not closed.")
@@ -145,9 +139,7 @@ class InvestigatorView(Value):
     id: str
     name: str
     drives: dict[Drive, Gauge]
-    resistances: dict[Resistance, Gauge] = Field(
-        description="By drive or by harm, as the house rules have it."
-    )
+    resistances: dict[Resistance, Gauge] = Field(description="By drive or by harm, as the rules have it.")
     marks: dict[Harm, int]
     incapacitated: bool
     retired: bool
@@ -182,9 +174,7 @@ class Snapshot(Value):
     lost: int = Field(description="Throws that could not wait any longer.")
     damage: Damage | None = Field(description="For the GM only.")
     wants_time: bool = Field(description="The clock is not synchronised: send `set-time`.")
-    latest: RollView | None = Field(
-        description="The roll last thrown; null if there is none, or it is hidden."
-    )
+    latest: RollView | None = Field(description="The roll last thrown, unless it is hidden.")
     latest_hidden: bool
     open_rolls: tuple[RollView, ...] = Field(
         exclude=True, description="Each investigator's latest, those with a question, and hidden ones."
@@ -225,6 +215,7 @@ class Correction(Value):
 
     value: int
     read_value: int
+    doubt: Doubt | None
     signature: tuple[float, ...]
     colour: tuple[float, ...]
     look: str

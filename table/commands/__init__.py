@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from table.commands.base import Command, Receipt, Role, outranks
+from table.commands.base import Command, Receipt, Revised, Role, outranks
 from table.commands.camera import (
     Calmed,
     CameraFault,
     CameraRecovered,
+    Elapse,
     Landed,
     Photo,
     PressButton,
@@ -35,6 +36,7 @@ from table.commands.rolls import (
     DeleteRoll,
     DropAgain,
     NoteRoll,
+    OnRoll,
     RemoveDie,
     Resist,
     RestoreRoll,
@@ -68,6 +70,7 @@ from table.commands.sheets import (
     DescribeScar,
     EditSheet,
     ImportSheet,
+    OnSheet,
     RecoverDrive,
     RemoveInvestigator,
     Retire,
@@ -103,6 +106,7 @@ __all__ = [
     "DropAgain",
     "EditCircle",
     "EditSheet",
+    "Elapse",
     "EndAssignment",
     "EndSession",
     "GoNext",
@@ -111,6 +115,8 @@ __all__ = [
     "ImportSheet",
     "Landed",
     "NoteRoll",
+    "OnRoll",
+    "OnSheet",
     "Pause",
     "Photo",
     "PressButton",
@@ -124,6 +130,7 @@ __all__ = [
     "RestoreRoll",
     "Retire",
     "RevealRoll",
+    "Revised",
     "Role",
     "SeenDie",
     "SetNoDice",

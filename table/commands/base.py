@@ -50,7 +50,7 @@ class Revised(Command):
     revision: int = Field(
         ge=0,
         le=LARGEST_ID,
-        description="The revision of the snapshot the sender saw. Refused if what it acts on has changed since.",
+        description="Of the snapshot the sender saw. Refused if what it acts on has changed since.",
     )
 
 

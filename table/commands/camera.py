@@ -74,6 +74,10 @@ class PressButton(TowerCommand):
     """Toggle the latest roll's open choice: the gilded trade, else highest or lowest."""
 
 
+class Elapse(TowerCommand):
+    """Enough time has passed for something to lapse."""
+
+
 class Remember(TowerCommand):
     """Store a small value that was set on a page, such as the tray's outline. None forgets it."""
 

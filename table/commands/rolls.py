@@ -17,7 +17,7 @@ class TypedDie(Value):
 
 
 class TypeRoll(Command):
-    """Log dice that the camera did not see. They go where thrown dice would: to the armed declaration, if any."""
+    """Log dice that the camera did not see. Like thrown dice, they go to the armed declaration, if any."""
 
     dice: tuple[TypedDie, ...] = Field(min_length=1, max_length=6)
     investigator_id: InvestigatorId | None = Field(

@@ -30,7 +30,7 @@ CREATE TABLE sheet_changes (
     after TEXT NOT NULL,  -- JSON
     cause TEXT NOT NULL,
     roll_id INTEGER,
-    entry TEXT,  -- which of that roll's costs and gains this is
+    entry TEXT,  -- JSON: which of that roll's costs and gains this is
     undoes INTEGER  -- the event that this reverses
 );
 CREATE INDEX changes_by_event ON sheet_changes (event_id);
@@ -54,6 +54,11 @@ CREATE TABLE game (
 CREATE TABLE sheets (
     id TEXT PRIMARY KEY,  -- an investigator's id, or 'circle'
     sheet TEXT NOT NULL  -- JSON
+);
+
+CREATE TABLE remembered (
+    key TEXT PRIMARY KEY,
+    value TEXT NOT NULL  -- JSON
 );
 
 -- A stretch of the log. One begins with each game session, each start of the tower and each long silence.
@@ -89,6 +94,8 @@ CREATE TABLE rolls (
     consequence INTEGER NOT NULL,
     gilded_taken INTEGER NOT NULL,
     pool INTEGER NOT NULL,  -- dice in the final attempt; 0 for the lower of two
+    first_pool INTEGER NOT NULL,  -- the same for the first attempt
+    first_outcome TEXT,  -- its best, before any trade, raised tier or resistance: what luck gave
     rerolls INTEGER NOT NULL,
     rules TEXT NOT NULL,  -- the house rules that were on, by name, separated by spaces
     drive_spent INTEGER NOT NULL,

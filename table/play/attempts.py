@@ -1,0 +1,90 @@
+"""Moving dice into and out of a roll's attempts."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from rules.sheet import Sheet
+from table.play import queue
+from table.play.draft import Draft
+from table.play.ledger import post, shifted
+from table.play.pools import explaining
+from table.roll import Attempt, Declaration, Roll, RolledDie, Throw
+from table.snapshot import Standing
+
+
+def with_dice(roll: Roll, dice: Iterable[RolledDie], throws: Sequence[Throw] = ()) -> Roll:
+    """The roll with more dice, and the throws they came in, in its final attempt."""
+    first = max((die.number for die in roll.dice), default=-1) + 1
+    added = (replace(die, number=number, attempt=roll.rerolls) for number, die in enumerate(dice, first))
+    thrown = (replace(throw, attempt=roll.rerolls) for throw in throws)
+    return replace(roll, dice=(*roll.dice, *added), throws=(*roll.throws, *thrown))
+
+
+def with_standing(roll: Roll, dice: Collection[RolledDie], standing: Standing) -> Roll:
+    numbers = {die.number for die in dice}
+    return replace(
+        roll, dice=tuple(replace(d, standing=standing) if d.number in numbers else d for d in roll.dice)
+    )
+
+
+def unmarked(roll: Roll) -> Roll:
+    """For a roll whose latest photo is about to be another."""
+    return replace(roll, dice=tuple(replace(die, mark=None) for die in roll.dice))
+
+
+def with_reroll(
+    draft: Draft, declaration: Declaration, dice: Sequence[RolledDie], throws: Sequence[Throw]
+) -> Roll:
+    """The roll that this declaration resists, with these dice as its new attempt."""
+    roll = draft.rolls[declaration.resists or 0]
+    attempt = Attempt(declaration.pool, declaration, declaration.resistance)
+    roll = replace(unmarked(roll) if throws else roll, attempts=(*roll.attempts, attempt), traded=False)
+    return with_dice(roll, dice, [replace(t, why="resist") if t.why == "first" else t for t in throws])
+
+
+def split_reroll(draft: Draft, roll: Roll) -> Roll:
+    """Take back the last resistance and arm it again. Its dice become a roll of their own, not yet stored."""
+    last = roll.rerolls
+    dice = [die for die in roll.dice if die.attempt == last]
+    throws = [replace(t, why="first") if t.why == "resist" else t for t in roll.throws if t.attempt == last]
+    earlier = replace(
+        roll,
+        attempts=roll.attempts[:-1],
+        dice=tuple(die for die in roll.dice if die.attempt < last),
+        throws=tuple(throw for throw in roll.throws if throw.attempt < last),
+        traded=False,
+    )
+    post(draft, earlier)
+    if declaration := roll.attempts[-1].declaration:
+        queue.arm(draft, declaration)
+    source = "camera" if throws else "typed"
+    own = draft.new_roll(Roll(0, 0, 0, source, rules=roll.rules, hidden=roll.hidden))
+    if draft.game.latest == roll.id:
+        draft.game.latest, draft.live.tray = own.id, None
+    return with_dice(own, dice, throws)
+
+
+def set_aside(draft: Draft, roll: Roll) -> Roll:
+    """The final attempt's dice count for nothing, and its declaration is armed again."""
+    if roll.rerolls:
+        roll = split_reroll(draft, roll)
+    elif declaration := roll.attempts[0].declaration:
+        queue.arm(draft, declaration)
+    draft.game.hide_next |= roll.hidden
+    nobodys = replace(roll, investigator_id=None, investigator=None, attempts=(Attempt(),), traded=False)
+    return post(draft, replace(nobodys, struck="set-aside"))
+
+
+def sheets_before(draft: Draft, roll: Roll) -> dict[str, Sheet]:
+    """The sheets without this roll's costs and gains, and without an incapacity that it may have led to."""
+    refunds = {entry.account: -entry.posted for entry in sorted(roll.ledger, key=lambda entry: -entry.posted)}
+    return {id_: replace(sheet, incapacitated=False) for id_, sheet in shifted(draft.sheets, refunds).items()}
+
+
+def accepted(draft: Draft, roll: Roll) -> Roll:
+    """The roll with its dice counting as they lie, and the drive spent following their number."""
+    attempt, roller = roll.attempts[-1], roll.investigator_id
+    pool = attempt.pool
+    if pool and roller in draft.sheets and not attempt.resistance:
+        pool = explaining(len(roll.counted), pool, roller, sheets_before(draft, roll), roll.rules)
+    return replace(roll, attempts=(*roll.attempts[:-1], replace(attempt, pool=pool, accepted=True)))
