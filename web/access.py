@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable
 from typing import Any, TypeVar
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from flask import abort, after_this_request, current_app, g, redirect, request
 from werkzeug.wrappers import Response
@@ -97,4 +97,4 @@ def _follow_link(key: str) -> Response:
     if offered is not None and offered >= (g.role or offered):
         keep_key(key)
     rest = urlencode([(name, value) for name, value in request.args.items(multi=True) if name != "key"])
-    return redirect(f"{request.path}?{rest}" if rest else request.path, 303)
+    return redirect(quote(request.path) + (f"?{rest}" if rest else ""), 303)

@@ -102,6 +102,9 @@ def _limit_body() -> None:
 
 
 def _add_headers(response: Response) -> Response:
+    if request.path.startswith("/static/fonts/"):
+        # Asking again on every page would flash the fallback typeface.
+        response.headers["Cache-Control"] = "max-age=604800"
     for name, value in HEADERS.items():
         response.headers.setdefault(name, value)
     return response

@@ -126,7 +126,7 @@ def page_events() -> Response:
         sent: dict[str, str] = {}
         revision, last_word = -1, time.monotonic()
         for _ in _follow(pace):
-            now = current_snapshot()
+            now = g.snapshot = current_snapshot()
             changed = {spec: html for spec in specs if (html := _drawing(spec, now)) != sent.get(spec)}
             if changed or now.revision != revision:
                 sent |= changed

@@ -68,7 +68,7 @@ def path_of(rule: str) -> str:
 
 def _routes(app: Flask) -> Iterator[tuple[Rule, Any, Operation]]:
     for rule in app.url_map.iter_rules():
-        view = app.view_functions[rule.endpoint]
+        view: Any = app.view_functions[rule.endpoint]
         if rule.rule.startswith("/api/"):
             yield rule, view, view.operation
 

@@ -3,6 +3,7 @@
 import copy
 import errno
 import json
+import logging
 import socket
 import threading
 from typing import Any, Self
@@ -37,7 +38,7 @@ class Server:
         listener = _listen(host, port)
         self.port: int = listener.getsockname()[1]
         self._channels: dict[int, Any] = {}
-        self._waitress: Any = create_server(
+        server: Any = create_server(
             app,
             map=self._channels,
             sockets=[listener],
@@ -51,7 +52,10 @@ class Server:
             log_socket_errors=False,
             ident="gilded-tower",
         )
-        self._waitress.channel_class = _channel_for(app)
+        server.channel_class = _channel_for(app)
+        self._waitress = server
+        # A burst of phones queues for a moment, which is no news.
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._serve, name="web", daemon=True)
 
@@ -96,13 +100,14 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _body_limit(app: Flask, method: str, path: str, headers: dict[str, str]) -> int:
+def _body_limit(app: Flask, request: Any) -> int:
     """A route's larger limit holds only for a key that may use the route."""
     try:
-        endpoint, _ = app.url_map.bind("").match(path, method)
+        endpoint, _ = app.url_map.bind("").match(request.path, request.command)
     except HTTPException:
         return MOST_BODY_BYTES
     view: Any = app.view_functions[endpoint]
+    headers = request.headers
     key = headers.get("AUTHORIZATION", "").partition(" ")[2] or parse_cookie(headers.get("COOKIE")).get(
         COOKIE
     )
@@ -119,16 +124,16 @@ def _channel_for(app: Flask) -> type[HTTPChannel]:
             super().parse_header(header_plus)
             if self.chunked or self.content_length > MOST_BODY_BYTES:
                 self.adj = copy.copy(self.adj)
-                self.adj.max_request_body_size = _body_limit(app, self.command, self.path, self.headers) + 1
+                self.adj.max_request_body_size = _body_limit(app, self) + 1
 
     class Refusal(ErrorTask):
         def execute(self) -> None:
-            error: Any = self.request.error
-            most = self.request.adj.max_request_body_size - 1
+            request: Any = self.request
+            error, most = request.error, request.adj.max_request_body_size - 1
             cause = f"The body is larger than {most:,} bytes." if error.code == 413 else error.reason
             body = json.dumps({"error": cause}).encode()
             self.status = f"{error.code} {error.reason}"
-            self.response_headers.append(("Content-Type", "application/json"))
+            self.response_headers = [("Content-Type", "application/json")]
             self.set_close_on_finish()
             self.content_length = len(body)
             self.write(body)
