@@ -71,7 +71,7 @@ def start_assignment(party: Party, name: str = "") -> Party:
     """A game session already under way counts as the assignment's first."""
     require(not party.circle.assignment, "One assignment ends before the next begins.")
     circle = replace(party.circle, assignment=Assignment(name.strip(), int(party.circle.in_session)))
-    return party.changed(circle, _train_ready if circle.in_session else lambda sheet: sheet)
+    return replace(party, circle=circle)
 
 
 def start_session(party: Party) -> Party:

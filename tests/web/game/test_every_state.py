@@ -64,7 +64,7 @@ def test_a_players_sheet(ids, tell, kat, look):
         ("/play/pick", "pick", "Who are you playing?"),
         ("/play/new", "new", "Start playing"),
         (f"/play/{me}/changes", "changes", "Kat took a Bleed mark"),
-        (f"/play/{me}/dice", "own-dice", "holds for Kat’s rolls"),
+        (f"/play/{me}/dice", "own-dice", "on Kat’s rolls"),
     ]:
         kat.opens(path)
         look(kat, name, text)
@@ -78,7 +78,11 @@ def test_the_gms_pages(rig, ids, tell, gm, look):
     tell("hide-next")
     rig.throw("1 1")
     called = tell("call-roll", action="survey", stakes="high", risk=1)
-    tell("assist", declaration_id=called.declaration_id, helper_id=ids["Kat"], drive="nerve")
+    tell(
+        "edit-sheet",
+        investigator_id=ids["Kat"],
+        sheet={"harm_boxes": {"body": 2}, "drives": {"nerve": {"available": 2}}},
+    )
     for _ in range(4):
         tell("take-mark", investigator_id=ids["Kat"], harm="brain")
     tell("bring-to-safety", investigator_id=ids["Kat"])

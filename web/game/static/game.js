@@ -2,8 +2,6 @@
 
 import { post, toast } from "/static/send.js";
 
-const MOST_SHEET_BYTES = 200_000;
-
 // Brings a new pool, roll or scar of one's own into view, unless the player is in the middle of something.
 const keyOf = (element) => `${element.id}:${element.dataset.attend}`;
 const attending = () => [...document.querySelectorAll("[data-attend]")];
@@ -47,11 +45,16 @@ const shapers = {
 
 document.addEventListener("tower:send", ({ target, detail }) => shapers[target.getAttribute("id")]?.(detail, target));
 
+// A phone keyboard's Enter key would send the sheet after its first line.
+document.getElementById("sheet")?.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches("input")) return;
+  event.preventDefault();
+  event.target.blur();
+});
+
 document.getElementById("import")?.addEventListener("change", async ({ target }) => {
-  const [file] = target.files;
   try {
-    if (file.size > MOST_SHEET_BYTES) throw new Error(`${file.name} is too large to be a sheet.`);
-    const receipt = await post("/api/investigators", file);
+    const receipt = await post("/api/investigators", target.files[0]);
     location.assign(`/play/${receipt.investigator_id}`);
   } catch (error) {
     toast(error.message, true);

@@ -1,0 +1,146 @@
+"""What a player can count on, in a real browser."""
+
+from playwright.sync_api import expect
+
+from rules.house import HouseRules
+from rules.sheet import Gauge, Scar
+from tests.web.game.seats import Player
+
+
+def sheet_of(rig, name):
+    return next(each.sheet for each in rig.table.snapshot.investigators if each.name == name)
+
+
+def test_a_declared_roll_with_drive_and_a_trade_takes_three_taps_and_is_spoken(rig, kat):
+    kat.declares("Control", adding="2 Nerve")
+    kat.hears("Drop three standard, one gilded")
+    rig.throw("3 6 1 g5")
+    kat.hears("Full success")
+    expect(kat.button("Take the gilded 5")).to_be_in_viewport()
+    kat.sends("Take the gilded 5")
+    kat.hears("Mixed success")
+    kat.has(nerve="3/4")
+    assert kat.taps == 3
+
+
+def test_an_ability_and_a_train_die_survive_adding_drive(rig, ids, tell, kat):
+    tell("spend-resource", resource="train", investigator_id=ids["Kat"])
+    tell("start-session")
+    kat.declares("Strike")
+    kat.taps_on("Ability")
+    kat.ticks("1", group="Add gilded dice")
+    kat.chooses("Pay from", "Cunning")
+    kat.ticks("Raise the result a tier")
+    kat.sends("Apply")
+    kat.sends("Train die")
+    kat.adds("1 Cunning")
+    kat.sees("Strike 1 + 1 Cunning + 1 Train + 1 by ability, raised a tier")
+    rig.throw("1 2 3 g2")
+    kat.sees("Mixed success")
+    kat.has(nerve="4/4", cunning="1/2")
+    assert sheet_of(rig, "Kat").train_dice == 0
+
+
+def test_mine_on_the_table_page_claims_a_roll_and_its_extra_dice_can_become_an_assist(rig, kat):
+    rig.throw("2 5 3 1")
+    kat.opens("/")
+    kat.page.get_by_role("link", name="Mine").click()
+    kat.sees("Which action, Kat?")
+    kat.connected()
+    kat.sends("Read")
+    kat.has(cunning="0/2")
+    kat.taps_on("Read 2 + 2 Cunning")
+    kat.ticks("1", group="Your own drive")
+    kat.chooses("Odile assisted", "With Nerve")
+    kat.sends("Put the sheets right")
+    kat.has(cunning="1/2")
+    assert sheet_of(rig, "Odile").drives["nerve"] == Gauge(2, 3)
+
+
+def test_an_illegal_tap_says_which_rule_forbids_it(ids, tell, kat):
+    for _ in range(4):
+        tell("take-mark", investigator_id=ids["Kat"], harm="body")
+    kat.sends("Move", refused="incapacitated until brought to safety")
+
+
+def test_a_double_tap_marks_once_and_it_can_be_undone(rig, ids, kat):
+    kat.button("Mark Bleed").dblclick()
+    expect(kat.button("Mark Bleed")).to_have_accessible_name("Mark Bleed 1 of 3")
+    kat.opens(f"/play/{ids['Kat']}/changes")
+    expect(kat.page.get_by_text("Kat took a Bleed mark")).to_have_count(1)
+    kat.sends("Undo")
+    assert sheet_of(rig, "Kat").marks["bleed"] == 0
+
+
+def test_what_is_being_typed_or_chosen_outlasts_the_table_moving_on(rig, ids, tell, kat):
+    for _ in range(4):
+        tell("take-mark", investigator_id=ids["Kat"], harm="brain")
+    kat.types("What has changed in you?", "Hears the river")
+    kat.chooses("Move a point from", "Sway")
+    kat.types("Name it when you need it", "Hooded lan")
+    tell("bring-to-safety", investigator_id=ids["Kat"])
+    tell("add-gear", investigator_id=ids["Kat"], name="Rope")
+    tell("set-rules", rules=HouseRules(screen_wording=True))
+    tell("call-roll", action="move")
+    rig.throw("1 2")
+    kat.catches_up(rig.table.snapshot.revision)
+    kat.page.keyboard.type("tern")
+    kat.sends("Add", kat.region("Gear"))
+    kat.chooses("Give it to", "Sense")
+    kat.sends("Take the scar")
+    sheet = sheet_of(rig, "Kat")
+    assert sheet.gear == ("Rope", "Hooded lantern")
+    assert sheet.scars == (Scar("brain", "Hears the river", "sway", "sense"),)
+
+
+def test_saving_a_sheet_keeps_what_play_changed_while_it_was_open(rig, ids, tell, kat):
+    me = ids["Kat"]
+    scar = Scar("body", "A <stiff> 'hand'", "move", "read")
+    tell("edit-sheet", investigator_id=me, sheet={"scars": [scar], "gilded": ["survey", "control"]})
+    kat.opens(f"/play/{me}/sheet")
+    kat.types("Pronouns", "they/them")
+    kat.page.keyboard.press("Enter")
+    kat.ticks("3", group="Read")
+    tell("declare", investigator_id=me, action="strike", drive=2)
+    rig.throw("1 2 3")
+    tell("add-gear", investigator_id=me, name="Rope")
+    kat.saves()
+    sheet = sheet_of(rig, "Kat")
+    assert (sheet.pronouns, sheet.ratings["read"], sheet.scars) == ("they/them", 3, (scar,))
+    assert (sheet.drives["nerve"], sheet.gear) == (Gauge(2, 4), ("Rope",))
+
+
+def test_a_paper_sheet_is_copied_in_with_twenty_taps_and_its_export_imports_again(
+    rig, tell, phones, tmp_path
+):
+    zoe = Player(phones(rig.link("player", "/play")))
+    ratings = {"move": 1, "control": 2, "sway": 1, "read": 1, "survey": 2, "focus": 1, "sense": 1}
+    zoe.copies_in("Zoë <b>", "Detective", drives=(3, 2, 4), gilded=("control", "survey"), **ratings)
+    assert zoe.taps <= 20
+    (copied,) = rig.table.snapshot.investigators
+    assert {action: rating for action, rating in copied.sheet.ratings.items() if rating} == ratings
+    assert copied.sheet.drives == {"nerve": Gauge(3, 3), "cunning": Gauge(2, 2), "intuition": Gauge(4, 4)}
+
+    with zoe.page.expect_download() as download:
+        zoe.page.get_by_role("link", name="Export").click()
+    download.value.save_as(tmp_path / "zoe.json")
+    tell("remove-investigator", investigator_id=copied.id)
+    zoe.opens("/play")
+    zoe.page.get_by_label("Import a sheet").set_input_files(tmp_path / "zoe.json")
+    expect(zoe.page.get_by_role("heading", name="Zoë <b>")).to_be_visible()
+    assert sheet_of(rig, "Zoë <b>") == copied.sheet
+
+
+def test_the_gm_refuses_an_assist_and_hides_a_roll(rig, kat, gm):
+    gm.calls("Sense", ["Odile"])
+    kat.assists("Odile", "Nerve")
+    gm.sends("Refuse")
+    kat.sees("Assist refused")
+    gm.sends("Hide the next roll")
+    rig.throw("6 6 g1")
+    gm.sees("Critical success")
+    kat.sees("A hidden roll")
+    assert "Critical" not in kat.page.content()
+    gm.sends("Reveal to everyone")
+    kat.sees("Critical success")
+    kat.has(nerve="4/4")
