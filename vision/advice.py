@@ -13,7 +13,8 @@ from vision.frame import Outline, Pixels
 from vision.tracking.view import NEIGHBOURS, Patch, outline_mask
 
 WORKING_SIDE = 640
-DARKEST = 30  # the tray's brightest parts, of 255
+MIDDLE = ((0.3, 0.2), (0.7, 0.2), (0.7, 0.8), (0.3, 0.8))  # surely tray, even before it is outlined
+DARKEST = 30  # the picture's brightest parts, of 255; the tray itself may be black
 WHITE = 250
 MOST_WHITE = 0.4  # shares of the tray
 MOST_GLARE = 0.004
@@ -33,17 +34,17 @@ class Advice:
 
 
 def advise(picture: Pixels, outline: Outline | None = None, dice: Sequence[Die] = ()) -> list[Advice]:
-    """What to mend; nothing if all is well. Focus is judged at the dice, or else at the sharpest edges."""
+    """What to mend; nothing if all is well. Pass the dice read in it, or a white one may pass for glare."""
     scale = min(1.0, WORKING_SIDE / max(picture.shape))
     grey = cv2.resize(_grey(picture), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     patches = [Patch(die.x * scale, die.y * scale, die.size * scale) for die in dice]
-    tray = outline_mask(outline, grey.shape)
+    tray = outline_mask(outline or MIDDLE, grey.shape)
     floor = tray.copy()
     for patch in patches:
         patch.of(floor, 1.8)[:] = 0
     if not floor.any():
         floor = tray
-    if np.quantile(grey[tray > 0], 0.99) < DARKEST:
+    if np.quantile(grey, 0.998) < DARKEST:
         return [Advice("light", "The tray is too dark. Switch the lamp on, or bring more light.")]
     if np.mean(grey[floor > 0] >= WHITE) > MOST_WHITE:
         return [Advice("light", "The picture is washed out. Dim the light, or line the tray with dark felt.")]
@@ -65,16 +66,16 @@ def has_shifted(landmark: str, picture: Pixels) -> bool:
     if min(before.std(), now.std()) < 1:
         return False  # a bare or a dark view gives nothing to go by
     reach = 8
-    fits = cv2.matchTemplate(cv2.copyMakeBorder(now, *[reach] * 4, cv2.BORDER_CONSTANT), before, cv2.TM_CCORR)
-    fits /= np.linalg.norm(before) * np.linalg.norm(now)
+    best_possible = np.linalg.norm(before) * np.linalg.norm(now)
+    fits = cv2.matchTemplate(np.pad(now, reach), before, cv2.TM_CCORR) / best_possible
     distance = np.hypot(*np.mgrid[-reach : reach + 1, -reach : reach + 1])
     in_place = fits[distance <= FURTHEST_SHIFT].max()
     return bool(in_place < 0.2 or fits.max() > 1.1 * in_place)
 
 
 def _unevenness(grey: Pixels, floor: Pixels) -> Advice | None:
-    dark, bright = np.quantile(cv2.blur(grey, (61, 61))[floor > 0], (0.15, 0.85))
-    if bright > MOST_UNEVEN * dark:
+    dark, bright = np.quantile(grey[floor > 0], (0.25, 0.7))
+    if bright > max(MOST_UNEVEN * dark, DARKEST):
         return Advice("light", "Part of the tray lies in deep shadow. Move the lamp, or what is in its way.")
     return None
 

@@ -105,7 +105,7 @@ class _Watch:
 
     def _follow_hand(self, now: float) -> None:
         tray = self._judge.tray
-        if cv2.countNonZero(self._watcher.intrusion.hand & self.inside):
+        if cv2.countNonZero(cv2.bitwise_and(self._watcher.intrusion.hand, self.inside)):
             self._hand_at = now
             if self._hand_since is None:
                 self._hand_since = now
@@ -148,7 +148,7 @@ class _Watch:
         hand_has_left = self._counted.seconds < self._hand_at < now - GONE
         if not hand_has_left and now - watcher.stirred_at < QUIET:
             return False
-        changes = watcher.view.changes(self._counted, watcher.threshold) & self.inside
+        changes = cv2.bitwise_and(watcher.view.changes(self._counted, watcher.threshold), self.inside)
         return cv2.countNonZero(changes) >= FEWEST_PIXELS
 
     def _look(self, frame: Frame) -> tuple[Reading, Pixels]:

@@ -56,7 +56,7 @@ class Scene:
         knock: bool = False,
         by_hand: bool = False,
     ) -> Shots:
-        """Dice tumble in. The last may `spin` on for some seconds, end `cocked`, or `knock` an old die away."""
+        """Dice tumble in. The last may `spin` on for some seconds, end `cocked`, or `knock` an old die."""
         rng, edge = self._rng, self.edge
         thrown = self._new(dice)
         mouth = self._size.real * rng.uniform(0.4, 0.6) + (self._size.imag - edge if by_hand else -edge) * 1j

@@ -30,7 +30,7 @@ def agree(first: Reading, second: Reading) -> bool:
 
 
 def consensus(readings: Sequence[Reading]) -> list[Seen]:
-    """The dice in most of the readings. A value is sure if most are sure of it and none is sure of another."""
+    """The dice in most readings. A value is sure if most are sure of it and none is sure of another."""
     places: list[Seen] = []
     for reading in reversed(readings):
         places += [seen for seen in reading if not at_place(seen.patch, places)]

@@ -48,7 +48,7 @@ class Tray:
 
     def check(self) -> None:
         """Note which dice are still in sight, and drop those whose place a hand has left bare."""
-        watcher, now = self._watcher, self._watcher.view.seconds
+        now = self._watcher.view.seconds
         for track in list(self.tracks):
             if self._shows(track):
                 track.seen_at = now

@@ -1,0 +1,158 @@
+"""The tracker alone, with a reader that is told what the scene holds."""
+
+from dataclasses import replace
+from itertools import chain, cycle, islice
+
+import cv2
+import numpy as np
+import pytest
+
+from device.cameras.camera import frame_of
+from vision.die import Die
+from vision.frame import Frame
+from vision.render.scene import Scene
+from vision.sightings import Calmed, Landed, Tumbling
+from vision.tracker import Tracker
+
+
+class Rig:
+    def __init__(self, seed=0, **scene):
+        self.scene = Scene(seed, **scene)
+        self.tracker = Tracker(self.read)
+        self.readings = 0
+        self.misread = lambda dice: dice
+        self.play()
+
+    def read(self, _):
+        self.readings += 1
+        scene = self.scene
+        return self.misread(
+            [Die(cube.place.real, cube.place.imag, scene.edge, cube.value) for cube in scene.dice]
+        )
+
+    def play(self, *actions, retouch=lambda picture: picture):
+        shots = chain(*actions, self.scene.wait(0.5))
+        return [
+            each
+            for seconds, picture in shots
+            for each in self.tracker.see(frame_of(seconds, retouch(picture)))
+        ]
+
+    def landings(self, *actions, **options):
+        return [each for each in self.play(*actions, **options) if isinstance(each, Landed)]
+
+
+def values(dice):
+    return sorted(die.value for die in dice.values())
+
+
+@pytest.fixture
+def rig():
+    return Rig()
+
+
+@pytest.mark.parametrize("fps", [15, 30, 60])
+def test_a_throw_tumbles_then_lands_for_two_readings(fps):
+    rig = Rig(fps=fps)
+    rig.readings, start = 0, rig.scene.seconds
+    tumbling, landed = rig.play(rig.scene.throw("1 4 6"))
+    assert isinstance(tumbling, Tumbling)
+    assert values(landed.new) == [1, 4, 6]
+    assert start <= landed.since <= tumbling.seconds <= start + 0.45
+    assert 0 <= landed.seconds - rig.scene.rested_at <= 0.2
+    assert rig.readings == 2
+
+
+def test_a_still_tray_with_noise_and_flicker_never_asks_for_the_full_frame(rig):
+    rig.play(rig.scene.throw("2 3"))
+    rng = np.random.default_rng(0)
+    for seconds, picture in rig.scene.wait(5):
+        small = frame_of(seconds, picture).small * rng.uniform(0.9, 1.1) + rng.normal(0, 2.5, (240, 320))
+        assert rig.tracker.see(Frame(seconds, cv2.convertScaleAbs(small), pytest.fail)) == []
+
+
+def test_a_die_keeps_its_number_until_it_is_lifted(rig):
+    (first,) = rig.landings(rig.scene.throw("1 2 3"))
+    rig.play(rig.scene.bump(), rig.scene.wait(0.5), rig.scene.hover(), rig.scene.take(rig.scene.dice[:1]))
+    (second,) = rig.landings(rig.scene.throw("6"))
+    assert {n: die.value for n, die in second.old.items()} == {
+        n: die.value for n, die in first.new.items() if die.value != 1
+    }
+    assert second.hand
+
+
+def test_dice_outside_the_outline_are_ignored(rig):
+    rig.tracker.outline = ((0, 0), (0.5, 0), (0.5, 1), (0, 1))
+    (landed,) = rig.landings(rig.scene.wait(0.5), rig.scene.throw("1 2 3 4 5 6"))
+    inside = sorted(cube.value for cube in rig.scene.dice if cube.place.real < 320)
+    assert 0 < len(inside) < 6
+    assert values(landed.new) == inside
+
+
+def test_what_tumbles_and_is_no_die_is_reported_calm(rig):
+    rig.misread = lambda dice: []
+    assert [type(each) for each in rig.play(rig.scene.throw("5"))] == [Tumbling, Calmed]
+
+
+def test_a_reset_in_mid_throw_calms_and_counts_nothing(rig):
+    throw = rig.scene.throw("1 2")
+    seen = [each for shot in islice(throw, 12) for each in rig.tracker.see(frame_of(*shot))]
+    rig.tracker.reset()
+    list(throw)
+    assert [type(each) for each in seen + rig.play()] == [Tumbling, Calmed]
+
+
+@pytest.mark.parametrize(
+    ("readings", "doubt"),
+    [
+        ([(5, "unreadable"), (5, None), (5, None)], None),
+        ([(5, None), (5, "cocked"), (5, "cocked")], "cocked"),
+        ([(3, None), (5, None)], "unreadable"),
+    ],
+    ids=["one poor frame", "mostly in doubt", "sure of two values in turn"],
+)
+def test_frames_must_agree_for_a_die_to_be_sure(rig, readings, doubt):
+    script = cycle(readings)
+    rig.misread = lambda dice: [replace(dice[0], **dict(zip(("value", "doubt"), next(script), strict=True)))]
+    (landed,) = rig.landings(rig.scene.throw("5"))
+    assert [(die.value, die.doubt) for die in landed.new.values()] == [(5, doubt)]
+
+
+@pytest.mark.parametrize("slip", [lambda dice: dice[1:], lambda dice: [*dice, Die(99, 99, 45, 6)]])
+def test_a_die_missed_or_imagined_in_one_frame_is_outvoted(rig, slip):
+    slips = iter([slip])
+    rig.misread = lambda dice: next(slips, list)(dice)
+    (landed,) = rig.landings(rig.scene.throw("2 4"))
+    assert values(landed.new) == [2, 4]
+
+
+def with_arm(picture, tip):
+    """A bare arm from the picture's foot."""
+    return cv2.line(
+        picture.copy(), (round(tip.real), 520), (round(tip.real), round(tip.imag)), (135, 165, 215), 130
+    )
+
+
+def test_a_die_hidden_by_the_thrower_joins_its_throw_when_the_hand_leaves(rig):
+    throw = chain(rig.scene.throw("1 6"), rig.scene.wait(0.6))
+    seen = rig.tracker.see(frame_of(*next(throw)))
+    hidden = max(rig.scene.dice, key=lambda cube: cube.place.imag)
+    rig.misread = lambda dice: [die for die in dice if die.value != hidden.value]
+    seen += [
+        each for t, picture in throw for each in rig.tracker.see(frame_of(t, with_arm(picture, hidden.place)))
+    ]
+    rig.misread = lambda dice: dice
+    first, second = [each for each in seen + rig.play() if isinstance(each, Landed)]
+    assert (values(first.new), values(second.new)) == ([7 - hidden.value], [hidden.value])
+    assert (second.since, second.hand) == (first.since, False)
+
+
+def test_something_that_never_stops_moving_does_not_hold_up_a_roll(rig):
+    angles = cycle(range(0, 360, 40))
+
+    def with_fan(picture):
+        return cv2.ellipse(picture.copy(), (580, 70), (25, 6), next(angles), 0, 360, (220, 220, 220), -1)
+
+    (landed,) = rig.landings(rig.scene.wait(13), rig.scene.throw("3"), retouch=with_fan)
+    assert values(landed.new) == [3]
+    assert landed.seconds - rig.scene.rested_at <= 0.2
