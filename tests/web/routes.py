@@ -12,10 +12,11 @@ class Route(NamedTuple):
 
 
 def routes_of(app, number=1, word="1"):
-    """Each rule's variables are filled with `number` if they are ids, else with `word`."""
+    """A rule's variable is filled with its first choice, with `number` if it is an id, else with `word`."""
     for rule in app.url_map.iter_rules():
         if rule.endpoint != "static":
-            path = re.sub(r"<[^>]+>", word, re.sub(r"<(id|int)\b[^>]+>", str(number), rule.rule))
+            path = re.sub(r"<any\(\W*([\w-]+)[^>]+>", r"\1", rule.rule)
+            path = re.sub(r"<[^>]+>", word, re.sub(r"<(id|int)\b[^>]+>", str(number), path))
             least_role = app.view_functions[rule.endpoint].least_role
             for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
                 yield Route(method, rule.rule, path, least_role)
