@@ -74,12 +74,16 @@ class Seat:
                 (within or self.page.locator("main")).get_by_text(text).locator("visible=true").first
             ).to_be_visible()
 
+    def is_not_offered(self, *names):
+        for name in names:
+            expect(self.button(name)).to_have_count(0)
+
     def hears(self, words):
         expect(self.page.locator("#announcer")).to_contain_text(words)
 
 
 class Player(Seat):
-    def copies_in(self, name, specialty, drives, gilded=(), **ratings):
+    def copies_in(self, name, specialty, drives, gilded, ratings):
         self.opens("/play")
         self.page.get_by_role("link", name="New investigator").click()
         self.types("Name", name)
@@ -116,6 +120,15 @@ class Player(Seat):
     def assists(self, name, drive):
         self.taps_on("Assist", self.page.get_by_role("group", name=f"{name}’s pool"))
         self.sends(drive)
+
+    def claims(self, roll_id, action):
+        """From the roll's card if it is showing, else from the list of earlier rolls."""
+        mine = self.page.locator(f"[data-open=claim-{roll_id}]")
+        expect(mine).to_be_attached()
+        if not mine.is_visible():
+            self.page.get_by_text("Earlier rolls").click()
+        mine.click()
+        self.sends(action)
 
     def has(self, **drives):
         """For example nerve="2/3"."""

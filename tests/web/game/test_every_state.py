@@ -1,4 +1,4 @@
-"""Every page and state at 360 px: axe-core, 44 px targets, no sideways scrolling. Screenshots stay in tmp_path."""
+"""Every page and state at 360 px: axe-core, 44 px targets, no sideways scrolling, and a screenshot."""
 
 import pytest
 

@@ -115,7 +115,7 @@ def test_a_paper_sheet_is_copied_in_with_twenty_taps_and_its_export_imports_agai
 ):
     zoe = Player(phones(rig.link("player", "/play")))
     ratings = {"move": 1, "control": 2, "sway": 1, "read": 1, "survey": 2, "focus": 1, "sense": 1}
-    zoe.copies_in("Zoë <b>", "Detective", drives=(3, 2, 4), gilded=("control", "survey"), **ratings)
+    zoe.copies_in("Zoë <b>", "Detective", drives=(3, 2, 4), gilded=("control", "survey"), ratings=ratings)
     assert zoe.taps <= 20
     (copied,) = rig.table.snapshot.investigators
     assert {action: rating for action, rating in copied.sheet.ratings.items() if rating} == ratings
