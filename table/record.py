@@ -46,7 +46,7 @@ class Record:
     changes: tuple[Change, ...]
     remembered: Mapping[str, JsonValue]
     throw: tuple[Throw, Landed] | None = None
-    began: Session | None = None
+    session: Session | None = None  # begun or renamed
     ended: int | None = None
     erased: Roll | None = None
     undoes: int | None = None

@@ -103,6 +103,7 @@ class Entry:
     account: Account
     due: int  # gained, or if negative spent
     posted: int  # what the sheet took of that: less after a clamp or an undo
+    undone: bool = False
 
 
 @dataclass(frozen=True)

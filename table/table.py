@@ -1,14 +1,15 @@
 """The game in progress: one way in, `submit`, and one way out, the snapshot."""
 
+import logging
 import math
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from pydantic import JsonValue
 
@@ -16,7 +17,7 @@ from table import showing
 from table.commands import Command, CorrectDie, Elapse, Receipt, Remember, Role
 from table.errors import NotFound, NotSaved, Refused
 from table.play import sheets
-from table.play.decide import Decision, decide
+from table.play.decide import decide
 from table.play.running import overdue
 from table.record import PastEvent
 from table.roll import Roll
@@ -32,6 +33,9 @@ from table.views import ROLL, roll_view
 
 TICK_SECONDS = 0.25
 RETRY_SECONDS = 2.0
+
+News = TypeVar("News")
+log = logging.getLogger(__name__)
 
 
 class Table:
@@ -92,8 +96,7 @@ class Table:
                 self._announce()
             correction = None if receipt.repeated else self._correction(command)
         if correction:
-            for listener in self._correction_listeners:
-                listener(correction)
+            _tell(self._correction_listeners, correction)
         return receipt
 
     def tick(self) -> None:
@@ -122,7 +125,7 @@ class Table:
             return self.gm_snapshot if gm else self.snapshot
 
     def on_snapshot(self, listener: Callable[[Snapshot], None]) -> None:
-        """Call `listener` now and with every public snapshot, in order. It holds up the table: be instant."""
+        """Call `listener` now and with every public snapshot, in order and under the lock: be instant."""
         with self._lock:
             self._snapshot_listeners.append(listener)
             listener(self.snapshot)
@@ -210,16 +213,13 @@ class Table:
         self._state = replace(new, game=game, live=live)
 
     def _repeated(self, command: Command) -> Receipt | None:
-        if command.least_role == "tower":
-            return None
-        with self._store.watching():
-            first = reading.read_request(self._store.db, command.request_id)
+        first = self._store.request(command.request_id)
         if first and (first.command, first.body) != (command.command_name(), body_of(command)):
             raise Refused("That request id has already been used for something else.")
         return first.receipt.model_copy(update={"repeated": True}) if first else None
 
     def _apply(self, command: Command, by: Role) -> Receipt:
-        decision: Decision = decide(self._state, command, self._now(), by, self._store)
+        decision = decide(self._state, command, self._now(), by, self._store)
         if record := decision.record:
             try:
                 self._store.commit(record)
@@ -257,8 +257,7 @@ class Table:
         with self._news:
             self.snapshot, self.gm_snapshot = snapshots
             self._news.notify_all()
-        for listener in self._snapshot_listeners:
-            listener(self.snapshot)
+        _tell(self._snapshot_listeners, self.snapshot)
 
     def _visible(self, roll_id: int, gm: bool) -> Roll:
         roll = self._state.rolls.get(roll_id) or self._store.roll(roll_id)
@@ -285,6 +284,15 @@ class Table:
             colour=seen.colour,
             look=seen.look,
         )
+
+
+def _tell(listeners: Iterable[Callable[[News], None]], news: News) -> None:
+    """What has been committed stands, so a listener's fault is not the sender's."""
+    for listener in listeners:
+        try:
+            listener(news)
+        except Exception:
+            log.exception("A listener to the table failed.")
 
 
 def _change_view(state: State, event: PastEvent) -> ChangeView:

@@ -130,7 +130,7 @@ def _finished(draft: Draft, command: c.Command) -> Decision:
         changes=tuple(draft.changes),
         remembered=draft.remembered,
         throw=draft.throw,
-        began=draft.began,
+        session=draft.session,
         ended=draft.ended,
         erased=draft.erased,
         undoes=draft.undoes,

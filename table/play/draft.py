@@ -43,7 +43,7 @@ class Draft:
         self.investigator_id: str | None = None
         self.declaration_id: int | None = None
         self.throw: tuple[Throw, Landed] | None = None
-        self.began: Session | None = None
+        self.session: Session | None = None
         self.ended: int | None = None
         self.erased: Roll | None = None
         self.undoes: int | None = None
@@ -91,6 +91,9 @@ class Draft:
             self.sheets[subject] = sheet
         else:
             del self.sheets[subject]
+            self.game.changed = {
+                k: at for k, at in self.game.changed.items() if not k.startswith(f"{subject}.")
+            }
 
     def plain(self, subject: str) -> JsonValue:
         return _plain(self.circle if subject == CIRCLE else self.sheets.get(subject))
@@ -113,12 +116,17 @@ class Draft:
     def begin_session(self) -> SessionView:
         self.game.last_session += 1
         name = self.game.session_name if self.circle.in_session else ""
-        assignment = self.circle.assignment.name if self.circle.assignment else ""
-        self.began = Session(self.game.last_session, name, assignment, self.now.wall)
-        self.live.session = SessionView(id=self.began.id, name=name, started=self.now.wall)
-        self.live.first_session = self.live.first_session or self.began.id
-        self.live.session_touched = self.now.monotonic
-        return self.live.session
+        session = SessionView(id=self.game.last_session, name=name, started=self.now.wall)
+        self.live.session, self.live.session_touched = session, self.now.monotonic
+        self.live.first_session = self.live.first_session or session.id
+        self.label_session()
+        return session
+
+    def label_session(self) -> None:
+        """Store the current stretch of the log under the assignment being played."""
+        if session := self.live.session:
+            assignment = self.circle.assignment.name if self.circle.assignment else ""
+            self.session = Session(session.id, session.name, assignment, session.started)
 
     def new_roll(self, like: Roll) -> Roll:
         """`like` with the next id, in the current stretch of the log."""

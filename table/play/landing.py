@@ -61,8 +61,7 @@ def _held(draft: Draft) -> Roll | None:
 
 def _straggles(roll: Roll, tray: Tray, landed: Landed) -> bool:
     complete = roll.attempts[-1].pool and verdict(roll).settled
-    soon = tray.seconds is not None and landed.seconds - tray.seconds >= 0
-    soon = soon and landed.since - (tray.seconds or 0) <= STRAGGLER_SECONDS
+    soon = tray.seconds is not None and landed.since - STRAGGLER_SECONDS <= tray.seconds <= landed.seconds
     return soon and not landed.hand and not complete and bool(landed.old or landed.doubtful)
 
 
@@ -128,7 +127,9 @@ def _begin(
         set_aside(draft, held)
         queue.mend(draft)
     declaration = _declaration_of(draft, roller) if roller else draft.game.armed
-    hidden, draft.game.hide_next = draft.game.hide_next, False
+    # After a hidden throw that gave no result, the next is likely its second try.
+    hidden = draft.game.hide_next or bool(held and held.hidden and not verdict(held).result)
+    draft.game.hide_next = False
     if declaration:
         queue.take_out(draft, declaration)
     if declaration and declaration.resists:

@@ -33,11 +33,17 @@ def post(draft: Draft, roll: Roll) -> Roll:
     """Store a changed roll, and make the sheets follow it."""
     due = _due(roll)
     ledger = {entry.account: entry for entry in roll.ledger}
-    moving = [
+    for account in due:
+        ledger.setdefault(account, Entry(account, 0, 0))
+    changed = [a for a, entry in ledger.items() if due[a] != entry.due and a.investigator_id in draft.sheets]
+    # What was clamped before may fit once this roll moves the same drive again.
+    stirred = {(account.investigator_id, account.drive) for account in changed if account.drive}
+    moving = changed + [
         account
-        for account in {**ledger, **due}
-        if due[account] != ledger.setdefault(account, Entry(account, 0, 0)).due
-        and account.investigator_id in draft.sheets
+        for account, entry in ledger.items()
+        if entry.posted != entry.due == due[account]
+        and not entry.undone
+        and (account.investigator_id, account.drive) in stirred
     ]
     remarks = []
 
@@ -54,7 +60,7 @@ def post(draft: Draft, roll: Roll) -> Roll:
         ledger[account] = Entry(account, due[account], ledger[account].posted + moved)
         cause = f"Roll {roll.id}: {_CAUSES[account.reason][amount > 0]}"
         draft.put(account.investigator_id, sheet, cause, roll.id, ledger[account])
-        if moved != amount:
+        if moved != amount and account in changed:
             remarks.append(_clamped(sheet, account, amount - moved, roll.rules))
     draft.remarks += remarks
     entries = tuple(entry for entry in ledger.values() if entry.due or entry.posted)

@@ -36,6 +36,7 @@ def spend_resource(draft: Draft, command: commands.SpendResource) -> None:
 
 def start_assignment(draft: Draft, command: commands.StartAssignment) -> None:
     draft.put_party(circle.start_assignment(draft.party, command.name))
+    draft.label_session()
     draft.summary = "An assignment began."
 
 

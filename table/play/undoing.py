@@ -59,7 +59,7 @@ def _unpost(draft: Draft, roll: Roll, change: Change, left: Entry) -> None:
     sheet, moved = shift(draft.sheet(change.subject), account, amount)
     if moved != amount:
         draft.remarks.append(f"Only {abs(moved)} of {abs(amount)} could be undone on {sheet.name}’s sheet.")
-    entry = replace(entry, posted=entry.posted + moved)
+    entry = replace(entry, posted=entry.posted + moved, undone=True)
     draft.put(change.subject, sheet, roll_id=roll.id, entry=entry)
     draft.keep(replace(roll, ledger=(*(each for each in roll.ledger if each.account != account), entry)))
 

@@ -28,7 +28,7 @@ class Backlog:
                 self.records[index] = _without_photo(self.records[index])
         if len(self.records) > MOST_RECORDS:
             # Sheets and sessions must add up afterwards, so a record that changed one stays.
-            plain = (i for i, each in enumerate(self.records[:-1]) if not (each.changes or each.began))
+            plain = (i for i, each in enumerate(self.records[:-1]) if not (each.changes or each.session))
             self.lost += bool(self.records.pop(next(plain, 0)).throw)
 
     def discard(self) -> None:

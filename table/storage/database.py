@@ -20,10 +20,11 @@ def connect(path: Path) -> sqlite3.Connection:
     try:
         return _open(path, "mode=ro")
     except sqlite3.OperationalError:
-        if path.with_name(f"{path.name}-wal").exists():
-            raise
-        # A disk that cannot be written has no room for WAL's side files, and nothing can change on it.
-        return _open(path, "mode=ro&immutable=1")
+        # A disk that cannot be written has no room for WAL's index, and nothing can change on it.
+        wal = path.with_name(f"{path.name}-wal")
+        return _open(
+            path, "mode=ro&readonly_shm=1" if wal.exists() and wal.stat().st_size else "mode=ro&immutable=1"
+        )
 
 
 def open_for_writing(path: Path | None) -> sqlite3.Connection:

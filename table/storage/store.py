@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from table.errors import NotSaved, StorageError
 from table.record import PastEvent, Record
 from table.roll import Roll
+from table.snapshot import Damage
 from table.state import Game, State
 from table.storage import reading
 from table.storage.backlog import Backlog, jpeg_of
@@ -26,7 +27,7 @@ from table.storage.database import (
     transaction,
 )
 from table.storage.folder import Folder, write_durably
-from table.storage.writing import write_game, write_record, write_state
+from table.storage.writing import body_of, write_game, write_record, write_state
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,7 @@ class Store:
         self.fault: str | None = None
         self.saved_revision = 0
         self._corrupt = False
+        self._aside: Damage | None = None  # while the new database has yet to be made
         self._read_only = False
         self._lock = FileLock(folder.lock, timeout=0, thread_local=False) if folder else None
         self._copier: Copier | None = None
@@ -55,7 +57,7 @@ class Store:
             on_failure.callback(self._unlock)
             try:
                 self.folder.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._take_lock()
+                self._read_only = not self._take_lock()
                 state = self._open_folder(self.folder)
             except (OSError, sqlite3.Error) as error:
                 raise StorageError(
@@ -106,11 +108,11 @@ class Store:
         assert self.folder
         self.finish_copy(stop=True)
         with self.watching():
-            damage = set_aside(self.folder) if self.folder.database.exists() else state.game.damage
+            self._aside = self._aside or set_aside(self.folder)
             self.db.close()
-            state = replace(state, game=replace(state.game, damage=damage))
+            state = replace(state, game=replace(state.game, damage=self._aside))
             self._seed(self.folder, state)
-        self._corrupt, self._copier = False, None
+        self._corrupt, self._copier, self._aside = False, None, None
         return state
 
     def commit(self, record: Record | None = None) -> None:
@@ -152,6 +154,14 @@ class Store:
             self.fault = fault
             raise NotSaved(fault) from error
 
+    def request(self, request_id: str) -> reading.Request | None:
+        for record in self.backlog.records:
+            if record.command.request_id == request_id:
+                return reading.Request(record.command.command_name(), body_of(record.command), record.receipt)
+        with suppress(NotSaved), self.watching():  # the commit that follows will fail in its turn
+            return reading.read_request(self.db, request_id)
+        return None
+
     def roll(self, roll_id: int) -> Roll | None:
         with self.watching():
             return self.backlog.rolls().get(roll_id) or reading.read_roll(self.db, roll_id)
@@ -160,17 +170,17 @@ class Store:
         with self.watching():
             return reading.read_event(self.db, event_id)
 
-    def _take_lock(self) -> None:
+    def _take_lock(self) -> bool:
+        """False on a read-only disk, where nobody else can write either."""
         assert self._lock and self.folder
         try:
             self._lock.acquire()
         except Timeout as error:
             raise StorageError(f"Another Gilded Tower is already using {self.folder.root}.") from error
         except OSError as error:
-            # Nobody can write to a read-only disk. The lock is taken before the first write that could work.
-            if error.errno != EROFS and not isinstance(error, PermissionError):
+            if error.errno != EROFS:
                 raise
-            self._read_only = True
+        return self._lock.is_locked
 
     def _unlock(self) -> None:
         if self._lock:
@@ -183,7 +193,8 @@ class Store:
             try:
                 return self._open_database(folder)
             except sqlite3.DatabaseError as error:
-                if not is_corruption(error):
+                # Damage can also show as a missing table or as text that is not UTF-8, which has no code.
+                if not is_corruption(error) and getattr(error, "sqlite_errorcode", 1) != sqlite3.SQLITE_ERROR:
                     raise
             except ValueError as error:
                 log.error("The stored game cannot be read: %s", error)
@@ -218,12 +229,19 @@ class Store:
     def _reopen_if_read_only(self) -> None:
         if self._read_only and self.folder:
             try:
-                self._take_lock()
+                locked = self._take_lock()
             except StorageError as error:
                 raise NotSaved(str(error)) from error
-            reopened = open_for_writing(self.folder.database)
+            if not locked:
+                raise OSError(EROFS, "The disk is read-only")
+            # Closed first: connections of one process share WAL's index, and with it its being read-only.
             self.db.close()
-            self.db, self._read_only, self._data_version = reopened, False, -1
+            self._data_version = -1
+            try:
+                self.db, self._read_only = open_for_writing(self.folder.database), False
+            except sqlite3.Error:
+                self.db = connect(self.folder.database)
+                raise
 
     def _write_photos(self, records: Sequence[Record]) -> None:
         for record in records:

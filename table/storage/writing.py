@@ -44,12 +44,8 @@ def write_record(db: sqlite3.Connection, record: Record) -> None:
         _retime(db, *record.retimed)
     if record.ended:
         db.execute("UPDATE sessions SET ended = ? WHERE id = ?", (record.at, record.ended))
-    if record.began:
-        _write_session(db, record.began)
-    if CIRCLE in record.sheets and isinstance(circle := record.sheets[CIRCLE], Circle) and circle.assignment:
-        named = (circle.assignment.name, record.game.last_session)
-        if circle.in_session:
-            db.execute("UPDATE sessions SET assignment = ? WHERE id = ? AND ended IS NULL", named)
+    if record.session:
+        _write_session(db, record.session)
     for roll in record.rolls:
         write_roll(db, roll, event_id)
     _write_sheets(db, record.sheets)
@@ -125,10 +121,11 @@ def _die_row(roll: Roll, die: RolledDie) -> tuple[object, ...]:
         return *row, True, *[None] * 9
     throw = next(throw for throw in roll.throws if throw.id == read.throw_id)
     place = (read.x - throw.left) * throw.scale, (read.y - throw.top) * throw.scale, read.size * throw.scale
+    confirmed = die.value_told or (die.kind_told and not die.doubt)
     read_kind = dict(read.own_kinds).get(roll.investigator_id or "", read.kind)
     return (
         *row,
-        die.value_told,
+        confirmed,
         throw.id,
         read.value,
         read_kind,
@@ -179,7 +176,11 @@ def _write_evidence(db: sqlite3.Connection, record: Record) -> None:
 
 def _write_session(db: sqlite3.Connection, session: Session) -> None:
     row = session.id, session.name, session.assignment, session.started
-    db.execute("INSERT OR IGNORE INTO sessions (id, name, assignment, started) VALUES (?, ?, ?, ?)", row)
+    db.execute(
+        "INSERT INTO sessions (id, name, assignment, started) VALUES (?, ?, ?, ?) "
+        "ON CONFLICT (id) DO UPDATE SET name = excluded.name, assignment = excluded.assignment",
+        row,
+    )
 
 
 def _write_sheets(db: sqlite3.Connection, sheets: Mapping[str, Sheet | Circle | None]) -> None:
