@@ -1,5 +1,6 @@
 """The GM's set-up page: the live view, the tray's outline, advice and the doctor's findings."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Annotated
 
@@ -45,7 +46,7 @@ class NewOutline(Body):
 
 class CameraState(BaseModel):
     outline: Outline | None
-    advice: list[str]
+    advice: Sequence[str] | None = Field(description="Null while there is no picture.")
     shifted: bool
 
 
@@ -61,14 +62,15 @@ def page() -> str:
 
 @part("advice", Role.GM, polled=True)
 def advice(snapshot: Snapshot, _: str) -> str:
-    return render_template("parts/advice.html", snapshot=snapshot, advice=site().camera.advice())
+    lines = None if snapshot.camera_fault else site().camera.advice()
+    return render_template("parts/advice.html", advice=lines)
 
 
 @route(blueprint, "GET", "/api/camera", Role.GM)
 def state() -> CameraState:
     """The tray's outline, advice on the picture, and whether the camera has shifted."""
     camera = site().camera
-    return CameraState(outline=camera.outline(), advice=list(camera.advice()), shifted=camera.has_shifted())
+    return CameraState(outline=camera.outline(), advice=camera.advice(), shifted=camera.has_shifted())
 
 
 @route(blueprint, "GET", "/api/camera/view", Role.GM, produces="image/jpeg")

@@ -41,8 +41,8 @@ class Camera(Protocol):
     def set_outline(self, outline: Outline | None) -> None:
         """Stores it, and takes the present view as the one to measure a shift from."""
 
-    def advice(self) -> Sequence[str]:
-        """Plain sentences on focus, glare and light; none if all is well. Asked once a second in set-up."""
+    def advice(self) -> Sequence[str] | None:
+        """Plain sentences on focus, glare and light: empty if all is well, and None with no picture."""
 
     def has_shifted(self) -> bool:
         """Whether the view has moved since the outline was set. Asked often, so it must be cheap."""

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from table.commands import COMMANDS, CameraFault, CreateInvestigator
-from table.errors import NotSaved
+from tests.table.test_storage import read_only_database
 from tests.web.fakes import tray_jpeg
 from tests.web.rig import Rig
 
@@ -88,13 +88,12 @@ def test_routing_errors_are_json_too(rig, method, path, status):
     assert (response.status_code, list(response.json)) == (status, ["error"])
 
 
-def test_a_tap_that_cannot_be_saved_is_a_503(rig, monkeypatch):
-    def full_disk(*_, **__):
-        raise NotSaved("The disk is full.")
-
-    monkeypatch.setattr(rig.table, "submit", full_disk)
-    response = rig.client().post("/api/rolls", json=GILDED_FIVE)
-    assert (response.status_code, response.json) == (503, {"error": "The disk is full."})
+def test_a_roll_that_cannot_be_saved_is_a_503(rig):
+    with read_only_database(rig.table):
+        response = rig.client().post("/api/rolls", json=GILDED_FIVE)
+    assert response.status_code == 503
+    assert "cannot be saved" in response.json["error"]
+    assert rig.table.rolls(10) == []
 
 
 def test_a_stale_tap_is_a_conflict(rig):

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from table import commands as c
 from tests.browser import LAPTOP, check_page
+from tests.table.test_storage import read_only_database
 from tests.web.fakes import tray_jpeg
 from tests.web.rig import Rig
 from web.keys import Role
@@ -94,13 +95,53 @@ def test_the_gilded_trade_and_the_no_dice_switch_take_one_tap(rig, visit):
     shows(page, "Failure")
 
 
-def test_a_double_tap_does_not_undo_itself(rig, visit):
+def test_a_double_tap_does_not_undo_itself_even_if_the_page_changed_between_the_taps(rig, visit):
     rig.throw("3 6 g5")
     page = visit()
-    with page.expect_response("**/take-gilded"):
-        page.get_by_role("button", name="Take the gilded").dblclick(delay=40)
-    shows(page, "Mixed success")
-    assert rig.table.snapshot.latest.traded
+    sent = []
+    page.on("request", lambda request: sent.append(request.url.rpartition("/")[2]))
+    # The taps' own times are set, so that a slow machine cannot pull them apart.
+    touch = """(button, timeStamp) => ["touchend", "click"].forEach(name => button.dispatchEvent(
+        Object.defineProperty(new MouseEvent(name, {bubbles: true, detail: 1}), "timeStamp", {value: timeStamp})
+    ))"""
+    page.get_by_role("button", name="Take the gilded").evaluate(touch, 1000)
+    page.locator("button:not([aria-busy])", has_text="Trade back").evaluate(touch, 1200)
+    tap(page, "Pause")
+    expect(page.locator("#paused")).to_be_visible()
+    assert sent == ["take-gilded", "pause"]
+
+
+def test_a_tap_whose_answer_is_lost_is_sent_again_and_applied_once(rig, visit):
+    page = visit()
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/type-roll", lose_the_answer, times=1)
+    tap(page, "Type a roll")
+    tap(page, "6")
+    tap(page, "Log this roll")
+    expect(page.locator("#type-roll")).to_be_hidden()
+    assert len(rig.table.rolls(10)) == 1
+
+
+def test_a_roll_that_the_disk_refuses_shows_as_not_saved_and_taps_say_why(rig, visit):
+    page = visit()
+    with read_only_database(rig.table):
+        rig.throw("2 5 1")
+        shows(page, "Mixed success")
+        expect(page.locator("#not-saved")).to_contain_text("1 throw waits in memory")
+        expect(page.locator(".roll").get_by_text("Not saved")).to_be_visible()
+        with page.expect_response("**/void-roll") as refusal:
+            tap(page, "Void")
+        assert refusal.value.status == 503
+        expect(page.locator("#toast")).to_have_text(refusal.value.json()["error"])
+        check_page(page)
+        assert rig.client("gm").post("/api/shutdown").status_code == 409
+        assert not rig.machine.off
+    tap(page, "Pause")
+    expect(page.get_by_text("Not saved")).to_have_count(0)
 
 
 def test_questions_are_answered_on_the_phone(rig, visit):

@@ -39,7 +39,8 @@ function updateChildren(parent, freshParent) {
   let old = parent.firstChild;
   for (const fresh of wanted) {
     // Moving an open dialog would close it, so what stands before a node with an id gives way instead.
-    const twin = fresh.getAttribute?.("id") && [...parent.children].find((child) => sameThing(child, fresh));
+    let twin = fresh.getAttribute?.("id") && old;
+    while (twin && !sameThing(twin, fresh)) twin = twin.nextSibling;
     while (twin && old !== twin) {
       const next = old.nextSibling;
       old.remove();

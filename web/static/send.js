@@ -95,12 +95,16 @@ async function send(element, submitter) {
 }
 
 let lastTap = { at: -Infinity };
+let lastTouchAt = -Infinity;
+document.addEventListener("touchend", (event) => { lastTouchAt = event.timeStamp; }, { passive: true });
 
 // By the second tap of a double tap, the page may have put another button under the finger.
 function isDoubleTap(event) {
   const repeats = event.target.closest("[data-repeats]");
   const near = Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < 24;
-  return !repeats && event.detail > 1 && near && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
+  // A mouse counts its clicks; not every phone counts taps.
+  const mayBeSecond = event.detail > 1 || lastTouchAt > lastTap.at;
+  return !repeats && mayBeSecond && near && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
 }
 
 document.addEventListener("click", (event) => {
