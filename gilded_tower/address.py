@@ -17,7 +17,7 @@ def address_of(host: str, port: int) -> str:
 
 @contextmanager
 def announced(folder: Path, host: str, port: int) -> Iterator[None]:
-    """Lets `link` follow a tower that was started with `--host` or `--port`. A full disk is no reason to stop."""
+    """Lets `link` follow a tower that was started with `--host` or `--port`."""
     with suppress(OSError):
         (folder / FILE_NAME).write_text(json.dumps({"host": host, "port": port}))
     try:

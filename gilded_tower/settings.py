@@ -22,12 +22,12 @@ class Settings(BaseModel):
     camera: Annotated[str, Field(min_length=1)] = "auto"
     host: Annotated[str, Field(min_length=1)] = "0.0.0.0"  # phones must reach it; every page needs a key
     port: Annotated[int, Field(ge=1, le=65535)] = 8066
-    pins: dict[str, int] = DEFAULT_GPIO
+    pins: dict[str, int] = dict(DEFAULT_GPIO)
 
     @field_validator("pins")
     @classmethod
     def _complete(cls, chosen: dict[str, int]) -> dict[str, int]:
-        pins = DEFAULT_GPIO | chosen
+        pins = {**DEFAULT_GPIO, **chosen}
         for name, gpio in chosen.items():
             if name not in DEFAULT_GPIO:
                 raise ValueError(f"{name} is not one of {', '.join(DEFAULT_GPIO)}")

@@ -22,6 +22,7 @@ from gilded_tower.teaching import Teacher
 from gilded_tower.viewfinder import Viewfinder
 from gilded_tower.watching import Watcher
 from table import commands
+from table.review.chores import Chores
 from table.snapshot import Snapshot
 from table.table import Table
 from vision.lessons import LessonBook
@@ -64,7 +65,13 @@ class Tower:
             self._machine = Machine(lambda: (settings.host, self._server.port), self._examine)
             door = Door(self.secrets)
             app = create_app(
-                self.table, self.secrets, door, self._viewfinder, teacher, self._machine, demo and demo.throw
+                self.table,
+                self.secrets,
+                door,
+                self._viewfinder,
+                teacher,
+                self._machine,
+                demo.throw if demo else None,
             )
             self._server: Server = Server(app, settings.host, settings.port)
             claimed.callback(self._server.close)
@@ -88,6 +95,7 @@ class Tower:
             pass
 
     def __enter__(self) -> Self:
+        self._claimed.enter_context(Chores(self.table, lambda: self.secrets.webhooks, demo=self.demo))
         self._server.start()
         watching = threading.Thread(target=self._watcher.run, name="capture", daemon=True)
         watching.start()
@@ -117,7 +125,6 @@ class Tower:
             panel.show(snapshot.lights.model_dump())
 
         self.table.on_snapshot(light)
-        light(self.table.snapshot)
         return panel
 
     def _examine(self) -> list[doctor.Finding]:

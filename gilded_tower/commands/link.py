@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from gilded_tower.commands import explaining, print_qr
@@ -21,5 +23,5 @@ def command(gm: bool, view: bool) -> None:
     address = announced_address(folder) or address_of(settings.host, settings.port)
     link = secrets.link(address, Role.GM if gm else Role.VIEW if view else Role.PLAYER)
     click.echo(link)
-    if click.get_text_stream("stdout").isatty():
+    if sys.stdout.isatty():
         print_qr(link)

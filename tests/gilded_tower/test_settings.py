@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from gilded_tower.settings import Settings, SettingsError, load_settings
@@ -37,3 +39,8 @@ def test_a_file_saved_by_notepad_is_read_and_unnamed_pins_keep_their_defaults(tm
 def test_a_mistake_is_named(tmp_path, content, cause):
     with pytest.raises(SettingsError, match=cause):
         load(tmp_path, content)
+
+
+def test_the_manual_shows_the_defaults(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
+    assert load(tmp_path, manual.split("```toml")[1].split("```")[0]) == Settings()
