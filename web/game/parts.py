@@ -31,7 +31,7 @@ def _add_own_part(name: str) -> None:
         return render_template(f"game/parts/{name}.html", snapshot=snapshot, me=me)
 
 
-for _name in ("actions", "turn", "condition"):
+for _name in ("actions", "turn", "rolls", "claim", "condition"):
     _add_own_part(_name)
 for _name in ("investigators", "circle"):
     _add_table_part(_name, Role.PLAYER)

@@ -123,7 +123,7 @@ class Player(Seat):
 
     def claims(self, roll_id, action):
         """From the roll's card if it is showing, else from the list of earlier rolls."""
-        mine = self.page.locator(f"[data-open=claim-{roll_id}]")
+        mine = self.page.locator(f"button[data-claim='{roll_id}']")
         expect(mine).to_be_attached()
         if not mine.is_visible():
             self.page.get_by_text("Earlier rolls").click()

@@ -144,3 +144,31 @@ def test_the_gm_refuses_an_assist_and_hides_a_roll(rig, kat, gm):
     gm.sends("Reveal to everyone")
     kat.sees("Critical success")
     kat.has(nerve="4/4")
+
+
+def test_of_two_phones_claiming_one_roll_the_second_is_told_why_not(rig, ids, tell, kat):
+    roll_id = rig.throw("2 5 3")
+    kat.taps_on("Mine")
+    kat.catches_up(tell("claim-roll", roll_id=roll_id, investigator_id=ids["Odile"], action="move").revision)
+    kat.sends("Read", refused="has just changed")
+    assert rig.table.roll(roll_id).investigator == "Odile"
+
+
+def test_dice_mistaken_for_a_resistance_are_claimed_without_the_roll_they_replaced(rig, ids, tell, kat):
+    tell("declare", investigator_id=ids["Odile"], action="move")
+    roll_id = rig.throw("2")
+    tell("resist", roll_id=roll_id)
+    rig.throw("6")
+    kat.sees("Resisted")
+    kat.claims(roll_id, "Strike")
+    assert [(roll.investigator, roll.value) for roll in rig.table.rolls(2)] == [("Kat", 6), ("Odile", 2)]
+    kat.sees("Next: Odile, Move")
+
+
+def test_a_helper_pays_for_a_die_after_it_has_landed(rig, ids, tell, kat):
+    tell("declare", investigator_id=ids["Odile"], action="move", drive=1)
+    rig.throw("2 5")
+    kat.taps_on("I assisted")
+    kat.sends("Cunning")
+    kat.has(cunning="1/2")
+    assert sheet_of(rig, "Odile").drives["nerve"].full

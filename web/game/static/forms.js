@@ -1,24 +1,6 @@
-// What the game's pages need beyond plain forms: following one's turn, and shaping three forms.
+// The forms whose fields are not yet in the shape that their command takes, and importing a sheet.
 
 import { post, toast } from "/static/send.js";
-
-// Brings a new pool, roll or scar of one's own into view, unless the player is in the middle of something.
-const keyOf = (element) => `${element.id}:${element.dataset.attend}`;
-const attending = () => [...document.querySelectorAll("[data-attend]")];
-let seen = new Set(attending().map(keyOf));
-
-document.addEventListener("tower:update", () => {
-  const fresh = attending().find((element) => !seen.has(keyOf(element)));
-  seen = new Set(attending().map(keyOf));
-  if (!fresh || document.activeElement.matches("input, textarea, select")) return;
-  fresh.scrollIntoView({ block: "nearest" });
-});
-
-const arrival = document.getElementById("claim-on-arrival");
-if (arrival) {
-  arrival.showModal();
-  history.replaceState(null, "", location.pathname);
-}
 
 // Only what was edited is sent, so that drive spent while the form was open stays spent.
 function changes(now, was) {
