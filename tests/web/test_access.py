@@ -12,10 +12,12 @@ PAUSE = "/api/commands/pause"
 
 
 def everything_read_by(rig, role, roll_id=1, investigator="1"):
-    """Every page, API answer and live part that this role is served, by path."""
+    """Every page, API answer and live part that this role is served, by path, but for the fixed OpenAPI text."""
     paths = [route.path for route in routes_of(rig.app, roll_id, investigator) if route.method == "GET"]
     paths += [f"/live?part={name}:{subject}" for name in _PARTS for subject in ("", roll_id, investigator)]
-    return {path: read(rig.client(role), path)[1] for path in paths}
+    answers = {path: read(rig.client(role), path) for path in paths if path != "/api/openapi.json"}
+    assert [path for path, (status, _) in answers.items() if status >= 500] == []
+    return {path: body for path, (_, body) in answers.items()}
 
 
 def test_only_the_join_page_is_open(rig):
@@ -101,6 +103,19 @@ def test_no_request_from_another_site_changes_anything(rig, headers):
     assert phone.post(PAUSE, json={}, headers={"Origin": "http://localhost"}).status_code == 200
 
 
+def test_nonsense_in_a_pages_address_is_never_a_server_error(rig):
+    rig.throw("3 5")
+    names = ("claim", "before", "session", "investigator", "action", "outcome", "limit", "part", "stale")
+    for junk in ("²", "9" * 5000, "%0d%0a%00"):
+        query = "&".join(f"{name}={junk}" for name in names)
+        paths = [route.path for route in routes_of(rig.app, 10**14, junk) if route.method == "GET"]
+        for path in [
+            *(f"{path}?{query}" for path in paths),
+            *(f"/live?part={name}:{junk}" for name in _PARTS),
+        ]:
+            assert read(rig.client("gm"), path)[0] < 500, path[:80]
+
+
 def test_reading_changes_nothing(rig):
     roll_id = rig.throw("3 5")
     before = rig.table.snapshot.revision
@@ -117,23 +132,30 @@ def test_higher_keys_and_webhook_addresses_reach_no_page_or_log(rig, caplog, rol
         assert secret.encode() not in served
 
 
-@pytest.mark.parametrize("role", ["view", "player"])
-def test_no_route_tells_one_hidden_roll_from_another(tmp_path, role):
-    """Two towers differ only in the hidden roll's dice and note, so whatever else differs has leaked."""
+def test_no_route_tells_one_hidden_roll_from_another(tmp_path):
+    """Two towers differ only in a hidden roll's dice and note, so whatever else differs has leaked."""
+    sheet = {"name": "Kat", "ratings": {"move": 2}, "gilded": ["move"], "drives": {"nerve": {"maximum": 3}}}
 
-    def served(dice, to):
-        with Rig(tmp_path / to / dice, wall=lambda: 1.8e9, monotonic=lambda: 0.0) as rig:
+    def served(dice):
+        with Rig(tmp_path / dice, wall=lambda: 1.8e9, monotonic=lambda: 0.0) as rig:
             rig.throw("2 4")
-            rig.table.submit(c.HideNext())
+            kat = rig.table.submit(c.CreateInvestigator(sheet=sheet)).investigator_id
+            revision = rig.table.submit(c.HideNext()).revision
+            rig.table.submit(c.Declare(investigator_id=kat, action="move", drive=1, revision=revision))
             roll_id = rig.throw(dice)
             rig.table.submit(c.NoteRoll(roll_id=roll_id, note=dice), by="gm")
-            pages = everything_read_by(rig, to, roll_id)
-            return {path: page for path, page in pages.items() if not path.startswith(keyed)}
+            return {
+                (role, path.replace(kat, "kat")): page.replace(kat.encode(), b"kat")
+                for role in ("view", "player", "gm")
+                for path, page in everything_read_by(rig, role, roll_id, kat).items()
+                if path != "/links"  # differs by its keys
+            }
 
-    # These differ by their keys.
-    keyed = ("/links", "/card")
-    assert served("6 6 g6", role) == served("1 2 3", role)
-    assert served("6 6 g6", "gm")["/"] != served("1 2 3", "gm")["/"]
+    # The first wins a drive point back, and the second could be resisted.
+    one, other = served("6 6 g6"), served("3 2 g1")
+    differing = {request for request in one if one[request] != other[request]}
+    assert ("gm", "/") in differing
+    assert {(role, path) for role, path in differing if role != "gm"} == set()
 
 
 def test_a_player_cannot_learn_a_hidden_roll_by_acting_on_it(rig):

@@ -102,7 +102,7 @@ def test_a_double_tap_does_not_undo_itself_even_if_the_page_changed_between_the_
     page.on("request", lambda request: sent.append(request.url.rpartition("/")[2]))
     # The taps' own times are set, so that a slow machine cannot pull them apart.
     touch = """(button, timeStamp) => ["touchend", "click"].forEach(name => button.dispatchEvent(
-        Object.defineProperty(new MouseEvent(name, {bubbles: true, detail: 1}), "timeStamp", {value: timeStamp})
+        Object.defineProperty(new MouseEvent(name, {bubbles: true}), "timeStamp", {value: timeStamp})
     ))"""
     page.get_by_role("button", name="Take the gilded").evaluate(touch, 1000)
     page.locator("button:not([aria-busy])", has_text="Trade back").evaluate(touch, 1200)
