@@ -4,6 +4,7 @@ import errno
 import json
 import lzma
 import shutil
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from typing import IO
 from table.errors import Refused
 from table.review import photos
 from table.review.archive import Member, zipped
-from table.review.scratch import need_room, scratch_folder
+from table.review.scratch import has_room, need_room, scratch_folder
 from table.storage.database import connect
 from table.storage.folder import Folder
 
@@ -32,8 +33,11 @@ _BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeErr
 
 def backup(folder: Folder) -> Iterator[bytes]:
     """The log as it is when the first block is asked for. The tower may go on rolling meanwhile."""
-    need_room(folder, folder.database.stat().st_size)
-    with scratch_folder(folder) as copy:
+    size = folder.database.stat().st_size
+    # A card that is full or has turned read-only is the best reason for a backup.
+    place = folder if has_room(folder, size) else Folder(Path(tempfile.gettempdir()))
+    need_room(place, size)
+    with scratch_folder(place) as copy:
         with closing(connect(folder.database)) as db:
             # Unlike a plain copy, this leaves behind the free pages, which may still hold a deleted roll.
             db.execute("VACUUM INTO ?", [str(copy.database)])

@@ -1,13 +1,11 @@
 """The thread that sends webhooks and prunes photos, so that neither ever delays a roll."""
 
 import logging
-import sqlite3
 import threading
 import time
 from collections.abc import Callable, Mapping
 from typing import Self
 
-from table.errors import NotSaved
 from table.review import photos, scratch
 from table.review.log import folder_of
 from table.review.webhooks.messages import addresses_in
@@ -45,8 +43,8 @@ class Chores:
             try:
                 self._prune_when_due()
                 pause = 0 if self._sender.step() else IDLE_SECONDS
-            except (NotSaved, OSError, sqlite3.Error) as error:
-                logger.warning("Webhooks and the photo budget wait for the disk: %s", error)
+            except Exception as error:  # above all a full disk; whatever it is, the next round may go better
+                logger.warning("Webhooks and the photo budget are held up: %s", error)
                 pause = AFTER_FAULT_SECONDS
         self._sender.close()
 

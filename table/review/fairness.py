@@ -12,9 +12,9 @@ from table.review.verdict import Verdict, judge_look
 FAIRLY_THROWN = (
     "throw_id IS NOT NULL AND standing = 'counted' AND (confirmed OR (doubt IS NULL AND kind_sure))"
 )
-# All but the dice that were read surely and rightly, and counted.
-NOT_PLAIN = """throw_id IS NULL OR standing != 'counted' OR doubt IS NOT NULL OR NOT kind_sure
-    OR value != read_value OR kind != read_kind"""
+# All that the camera saw, but for the dice that it read surely and rightly, and that count.
+NOT_PLAIN = """throw_id IS NOT NULL AND
+    (standing != 'counted' OR doubt IS NOT NULL OR NOT kind_sure OR value != read_value OR kind != read_kind)"""
 CORRECTED = "value != read_value OR kind != read_kind"
 
 
@@ -24,7 +24,8 @@ class ReaderRecord:
     unsure: int
     corrected: int
     corrected_though_sure: int
-    missed: int  # added by hand to a roll that the camera read
+    added: int  # by hand, to a roll that the camera read
+    taken_out: int
 
 
 @dataclass(frozen=True)
@@ -49,21 +50,26 @@ def _face_counts(db: sqlite3.Connection) -> dict[str, list[int]]:
         f"""SELECT look, value, count(*) FROM dice WHERE {FAIRLY_THROWN} GROUP BY look, value
             UNION ALL
             SELECT look, value, -count(*) FROM dice
-            WHERE {FAIRLY_THROWN} AND roll_id IN (SELECT id FROM rolls WHERE {LEFT_OUT}) GROUP BY +look, value"""
+            WHERE {FAIRLY_THROWN} AND roll_id IN (SELECT id FROM rolls WHERE {LEFT_OUT})
+            GROUP BY +look, value"""
     ):
         counts[look][value - 1] += count
     return counts
 
 
 def _reader_record(db: sqlite3.Connection, fairly_thrown: int) -> ReaderRecord:
-    others, unsure, corrected, though_sure, missed = db.execute(
-        f"""SELECT count(throw_id) FILTER (WHERE NOT ({FAIRLY_THROWN})),
-                count(throw_id) FILTER (WHERE doubt IS NOT NULL OR NOT kind_sure),
-                count(throw_id) FILTER (WHERE {CORRECTED}),
-                count(throw_id) FILTER (WHERE ({CORRECTED}) AND doubt IS NULL AND kind_sure),
-                count(*) FILTER (WHERE throw_id IS NULL AND standing = 'counted')
+    others, unsure, corrected, though_sure = db.execute(
+        f"""SELECT count(*) FILTER (WHERE NOT ({FAIRLY_THROWN})),
+                count(*) FILTER (WHERE doubt IS NOT NULL OR NOT kind_sure),
+                count(*) FILTER (WHERE {CORRECTED}),
+                count(*) FILTER (WHERE ({CORRECTED}) AND doubt IS NULL AND kind_sure)
             FROM dice INDEXED BY dice_not_plain
-            WHERE ({NOT_PLAIN}) AND standing IN ('counted', 'replaced')
-                AND +roll_id IN (SELECT id FROM rolls WHERE source = 'camera' AND {COUNTED})"""
+            WHERE {NOT_PLAIN} AND standing IN ('counted', 'replaced')
+                AND +roll_id NOT IN (SELECT id FROM rolls WHERE {LEFT_OUT})"""
     ).fetchone()
-    return ReaderRecord(fairly_thrown + others, unsure, corrected, though_sure, missed)
+    added, taken_out = db.execute(
+        f"""SELECT count(*) FILTER (WHERE command = 'add-die'), count(*) FILTER (WHERE command = 'remove-die')
+            FROM events CROSS JOIN rolls ON rolls.id = roll_id
+            WHERE command IN ('add-die', 'remove-die') AND source = 'camera' AND {COUNTED}"""
+    ).fetchone()
+    return ReaderRecord(fairly_thrown + others, unsure, corrected, though_sure, added, taken_out)

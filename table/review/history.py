@@ -61,7 +61,8 @@ def rolls(db: sqlite3.Connection, wanted: Filter, *, gm: bool = False) -> Page[R
     where = " AND ".join(condition for condition, given in conditions.items() if given) or "true"
     found = db.execute(
         f"""SELECT record FROM roll_records
-            WHERE id IN (SELECT id FROM rolls WHERE {where} ORDER BY id DESC LIMIT :limit) ORDER BY id DESC""",
+            WHERE id IN (SELECT id FROM rolls WHERE {where} ORDER BY id DESC LIMIT :limit)
+            ORDER BY id DESC""",
         {**wanted.model_dump(), "unclaimed": UNCLAIMED, "limit": ROLLS_A_PAGE + 1},
     ).fetchall()
     views = [stored_view(record) for (record,) in found[:ROLLS_A_PAGE]]

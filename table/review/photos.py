@@ -1,4 +1,4 @@
-"""Keeps the photos within their disk budget. Only files are deleted: a roll stays whether or not its photo does."""
+"""Keeps the photos within their disk budget. Only files are deleted, never rolls."""
 
 import contextlib
 import os

@@ -1,5 +1,6 @@
 """Room to pack and unpack backups. It is in the data folder, because a Pi's /tmp may be memory."""
 
+import os
 import shutil
 import tempfile
 import time
@@ -28,7 +29,15 @@ def sweep(folder: Folder) -> None:
             shutil.rmtree(path)
 
 
+def has_room(folder: Folder, size: int) -> bool:
+    return os.access(folder.root, os.W_OK) and _shortfall(folder, size) <= 0
+
+
 def need_room(folder: Folder, size: int) -> None:
-    """Tonight's rolls come first: nothing here may fill the disk."""
-    if (short := size + SPARE_BYTES - shutil.disk_usage(folder.root).free) > 0:
+    if (short := _shortfall(folder, size)) > 0:
         raise Refused(f"The tower’s disk needs {short // 10**6 + 1:,} MB more room for this.")
+
+
+def _shortfall(folder: Folder, size: int) -> int:
+    """Tonight's rolls come first: nothing here may fill the disk."""
+    return size + SPARE_BYTES - shutil.disk_usage(folder.root).free

@@ -35,7 +35,7 @@ def die_test_page() -> str:
     return render_template("review/one_die.html")
 
 
-@part("die-tests", Role.VIEW)
+@part("die-tests", Role.VIEW, polled=True)
 def draw_die_tests(snapshot: Snapshot, _: str) -> str:
     chances = {throws: statistics.chance_to_catch(throws, LOADED_SHARE) for throws in die_tests.LENGTHS}
     with log() as db:

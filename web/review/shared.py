@@ -1,8 +1,8 @@
 """The blueprint, and what its views and templates have in common."""
 
 import sqlite3
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import date, datetime
 from typing import TypeVar
 
@@ -25,8 +25,13 @@ def folder() -> Folder:
     return folder_of(site().table)
 
 
-def log() -> AbstractContextManager[sqlite3.Connection]:
-    return reading(folder())
+@contextmanager
+def log() -> Iterator[sqlite3.Connection]:
+    try:
+        with reading(folder()) as db:
+            yield db
+    except sqlite3.DatabaseError as error:
+        abort(503, f"The log cannot be read: {error}.")
 
 
 def page_query(shape: type[Query]) -> Query:

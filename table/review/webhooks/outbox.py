@@ -41,7 +41,8 @@ def has_begun(db: sqlite3.Connection, name: str) -> bool:
 def due(db: sqlite3.Connection, name: str, most: int) -> list[Due]:
     found = db.execute(
         """SELECT roll_id, outbox.revision, digest, message_id
-           FROM outbox LEFT JOIN deliveries USING (webhook, roll_id) WHERE webhook = ? ORDER BY roll_id LIMIT ?""",
+           FROM outbox LEFT JOIN deliveries USING (webhook, roll_id)
+           WHERE webhook = ? ORDER BY roll_id LIMIT ?""",
         [name, most],
     )
     return [Due(*row) for row in found]
@@ -61,7 +62,8 @@ def mark_done(db: sqlite3.Connection, name: str, done: Due) -> None:
         )
     db.execute(
         f"""UPDATE webhooks
-            SET settled = coalesce((SELECT min(revision) - 1 FROM outbox WHERE webhook = :name), {_LAST_REVISION})
+            SET settled = coalesce(
+                (SELECT min(revision) - 1 FROM outbox WHERE webhook = :name), {_LAST_REVISION})
             WHERE name = :name""",
         {"name": name},
     )

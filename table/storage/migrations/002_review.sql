@@ -12,8 +12,9 @@ CREATE INDEX rolls_left_out ON rolls (id) WHERE status != 'counted' OR hidden;
 CREATE INDEX dice_by_look ON dice (look, value, throw_id, standing, confirmed, doubt, kind_sure)
 WHERE throw_id IS NOT NULL AND standing = 'counted' AND (confirmed OR (doubt IS NULL AND kind_sure));
 CREATE INDEX dice_not_plain ON dice (roll_id)
-WHERE throw_id IS NULL OR standing != 'counted' OR doubt IS NOT NULL OR NOT kind_sure
-    OR value != read_value OR kind != read_kind;
+WHERE throw_id IS NOT NULL
+    AND (standing != 'counted' OR doubt IS NOT NULL OR NOT kind_sure OR value != read_value OR kind != read_kind);
+CREATE INDEX events_of_mending ON events (command, roll_id) WHERE command IN ('add-die', 'remove-die');
 
 CREATE TABLE die_tests (
     id INTEGER PRIMARY KEY,
