@@ -14,7 +14,8 @@ FAIRLY_THROWN = (
 )
 # All that the camera saw, but for the dice that it read surely and rightly, and that count.
 NOT_PLAIN = """throw_id IS NOT NULL AND
-    (standing != 'counted' OR doubt IS NOT NULL OR NOT kind_sure OR value != read_value OR kind != read_kind)"""
+    (standing != 'counted' OR doubt IS NOT NULL OR NOT kind_sure
+        OR value != read_value OR kind != read_kind)"""
 CORRECTED = "value != read_value OR kind != read_kind"
 
 

@@ -39,6 +39,7 @@ def data_page() -> str:
         usage = photos.usage(db, folder())
     return render_template(
         "review/data.html",
+        restored=request.args.get("restored", type=int),
         usage=usage,
         budgets=photos.BUDGETS_MB,
         free=shutil.disk_usage(folder().root).free,

@@ -13,7 +13,8 @@ CREATE INDEX dice_by_look ON dice (look, value, throw_id, standing, confirmed, d
 WHERE throw_id IS NOT NULL AND standing = 'counted' AND (confirmed OR (doubt IS NULL AND kind_sure));
 CREATE INDEX dice_not_plain ON dice (roll_id)
 WHERE throw_id IS NOT NULL
-    AND (standing != 'counted' OR doubt IS NOT NULL OR NOT kind_sure OR value != read_value OR kind != read_kind);
+    AND (standing != 'counted' OR doubt IS NOT NULL OR NOT kind_sure
+        OR value != read_value OR kind != read_kind);
 CREATE INDEX events_of_mending ON events (command, roll_id) WHERE command IN ('add-die', 'remove-die');
 
 CREATE TABLE die_tests (
