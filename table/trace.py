@@ -3,40 +3,56 @@
 from pydantic import JsonValue
 
 from rules.house import HouseRules
+from rules.names import ACTIONS
 from rules.wording import word
 from table.record import Change
 
 _LABELS = {
-    "ratings": "{}",
     "marks": "{} marks",
     "resisted": "{} resistances spent",
     "harm_boxes": "{} resistances",
     "resources_spent": "{} spent",
-    "assignment": "Assignment {}",
+    "assignment.name": "Assignment",
+    "assignment.sessions": "Game sessions this assignment",
+    "abilities_due": "Abilities to choose",
+    "advancements_due": "Advancements to choose",
+    "train_waiting": "Train dice for the next game session",
+    "gilded": "Gilded actions",
+}
+_STATES = {  # when false, and when true
+    "in_session": ("between game sessions", "playing a game session"),
+    "incapacitated": ("no longer incapacitated", "incapacitated"),
+    "retired": ("back in play", "retired"),
+    "": ("sheet removed", "sheet added"),
 }
 _LONGEST = 60
 
 
 def describe(change: Change, name: str, rules: HouseRules) -> str:
     """For example "Kat: Nerve 3 → 2"."""
-    if not change.path:
-        return f"{name}: sheet {'added' if change.after else 'removed'}"
-    field, *rest = change.path.split(".")
-    if field == "drives":
-        label = word(rest[0], rules) + (" maximum" if rest[1] == "maximum" else "")
-    elif rest:
-        label = _LABELS[field].format(word(rest[0], rules))
-    else:
-        label = field.replace("_", " ").capitalize()
-    return f"{name}: {label} {_brief(change.before)} → {_brief(change.after)}"
+    if change.path in _STATES:
+        return f"{name}: {_STATES[change.path][bool(change.after)]}"
+    return (
+        f"{name}: {_label(change.path, rules)} {_brief(change.before, rules)} → {_brief(change.after, rules)}"
+    )
 
 
-def _brief(value: JsonValue) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, dict):
-        return _brief(value.get("text") or value.get("name") or value.get("harm") or "unnamed")
-    if isinstance(value, list):
-        value = ", ".join(map(_brief, value))
+def _label(path: str, rules: HouseRules) -> str:
+    field, *rest = path.split(".")
+    if path in _LABELS or not rest:
+        return _LABELS.get(path, field.replace("_", " ").capitalize())
+    return _LABELS.get(field, "{} maximum" if rest[-1] == "maximum" else "{}").format(word(rest[0], rules))
+
+
+def _brief(value: JsonValue, rules: HouseRules) -> str:
+    match value:
+        case {"harm": str(harm), "text": text}:
+            value = text or word(harm, rules)
+        case {"name": name}:
+            value = name or "unnamed"
+        case list():
+            value = ", ".join(_brief(each, rules) for each in value)
+        case str() if value in ACTIONS:
+            value = word(value, rules)
     text = " ".join(str("" if value is None else value).split()) or "none"
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"

@@ -4,7 +4,7 @@ import re
 import secrets
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from rules.sheet import MAX_NAME, MAX_TEXT
 
@@ -18,7 +18,11 @@ Id = Annotated[int, Field(ge=1, le=LARGEST_ID)]
 InvestigatorId = Annotated[str, Field(pattern=r"^[0-9a-f]{1,16}$", description="An investigator's id.")]
 Face = Annotated[int, Field(ge=1, le=6, description="The value on top.")]
 DiceCount = Annotated[int, Field(ge=0, le=6)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME)]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, max_length=MAX_NAME),
+    AfterValidator(lambda name: " ".join(name.split())),  # one line, whatever was pasted
+]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT)]
 
 

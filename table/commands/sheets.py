@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from rules.names import Action, Drive, Harm, Resistance
 from rules.sheet import MAX_DRIVE, MAX_GEAR, MAX_HARM_BOXES, MAX_MARKS, Scar
@@ -22,7 +22,7 @@ class SheetFields(Value):
 
     name: Name | None = None
     pronouns: Name | None = None
-    specialty: Name | None = None
+    specialty: Annotated[Name, AfterValidator(str.lower)] | None = None
     style: Text | None = None
     catalyst: Text | None = None
     question: Text | None = None

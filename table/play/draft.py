@@ -7,7 +7,7 @@ from typing import Protocol
 
 from pydantic import JsonValue, TypeAdapter
 
-from rules.circle import Circle, Party
+from rules.circle import Circle, Party, start_session
 from rules.sheet import Sheet
 from table.commands import Landed, Role, outranks
 from table.errors import NotFound, Stale
@@ -128,11 +128,21 @@ class Draft:
             assignment = self.circle.assignment.name if self.circle.assignment else ""
             self.session = Session(session.id, session.name, assignment, session.started)
 
+    @property
+    def session_going_on(self) -> SessionView | None:
+        return self.live.session if self.now.monotonic - self.live.session_touched <= SILENCE else None
+
+    def ready_train_dice(self) -> None:
+        """Where nobody starts game sessions, the next one begins when play does."""
+        waiting = any(sheet.train_waiting for sheet in self.sheets.values())
+        if waiting and not (self.circle.in_session or self.session_going_on):
+            for investigator_id, sheet in start_session(Party(Circle(), self.sheets)).sheets.items():
+                self.put(investigator_id, sheet, "A game session began by itself.")
+
     def new_roll(self, like: Roll) -> Roll:
         """`like` with the next id, in the current stretch of the log."""
-        session = self.live.session
-        if not session or self.now.monotonic - self.live.session_touched > SILENCE:
-            session = self.begin_session()
+        self.ready_train_dice()
+        session = self.session_going_on or self.begin_session()
         self.live.session_touched = self.now.monotonic
         self.game.last_roll += 1
         return replace(like, id=self.game.last_roll, session_id=session.id, at=self.now.wall)

@@ -20,6 +20,7 @@ DECLARATION = "declaration"  # stands where a path on the sheet would
 
 
 def declare(draft: Draft, command: commands.Declare) -> None:
+    draft.ready_train_dice()
     roller = command.investigator_id
     sheet = draft.sheet(roller)
     _check_fresh(draft, roller, command.revision)

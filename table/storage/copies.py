@@ -1,4 +1,4 @@
-"""The automatic copy made at each start, and setting a corrupt database aside."""
+"""The automatic copy made at each start, and finding a corrupt database and setting it aside."""
 
 import logging
 import shutil
@@ -8,8 +8,9 @@ from contextlib import closing
 from pathlib import Path
 
 from table.snapshot import Damage
-from table.storage.database import connect, is_corruption
+from table.storage.database import SCHEMA_VERSION, check_version, connect, is_corruption
 from table.storage.folder import Folder, move_durably, sync
+from table.storage.reading import load_state
 
 COPIES_KEPT = 2
 SPARE_BYTES = 50_000_000  # a copy never takes the room that tonight's rolls need
@@ -58,7 +59,7 @@ class Copier(threading.Thread):
             source.rollback()
             copy.execute("PRAGMA journal_mode = DELETE")
             copy.set_progress_handler(self._stopping.is_set, 1_000_000)
-            self.found_corruption = copy.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok"
+            self.found_corruption = not _is_sound(copy)
         if not self.found_corruption:
             copies = copies_in(self._folder)
             number = int(copies[-1].stem) + 1 if copies else 1
@@ -71,9 +72,40 @@ class Copier(threading.Thread):
             raise InterruptedError
 
 
+def _is_sound(db: sqlite3.Connection) -> bool:
+    """SQLite checks its own structure, but not what is inside a value."""
+    garbled = """SELECT 1 FROM roll_records WHERE NOT json_valid(record)
+        UNION ALL SELECT 1 FROM sheet_changes WHERE NOT (json_valid(before) AND json_valid(after))"""
+    return db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok" and not db.execute(garbled).fetchone()
+
+
 def copies_in(folder: Folder) -> list[Path]:
     """Oldest first."""
     return sorted(folder.copies.glob(f"{'[0-9]' * 6}.sqlite3"))
+
+
+def inspect(folder: Folder) -> int | None:
+    """The database's version, 0 if there is none yet, or None if it is too damaged to start from.
+
+    It only reads: even closing a writing connection can change a newer or damaged file.
+    """
+    if not folder.database.exists():
+        return 0
+    if not folder.database.stat().st_size and copies_in(folder):
+        return None
+    try:
+        with closing(connect(folder.database)) as db:
+            if (version := check_version(db)) == SCHEMA_VERSION:
+                load_state(db)
+            return version
+    except sqlite3.DatabaseError as error:
+        # Damage can also show as a missing table, or as text that is not UTF-8, which has no code.
+        code = getattr(error, "sqlite_errorcode", None)
+        if not is_corruption(error) and code not in (None, sqlite3.SQLITE_ERROR):
+            raise
+    except ValueError as error:
+        log.error("The stored game cannot be read: %s", error)
+    return None
 
 
 def set_aside(folder: Folder) -> Damage:

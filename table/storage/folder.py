@@ -34,7 +34,7 @@ def write_durably(path: Path, content: bytes) -> None:
     if not path.parent.is_dir():
         path.parent.mkdir()
         sync(path.parent.parent)
-    partial = path.with_suffix(".partial")
+    partial = path.with_name("partial")  # one name, so that crashes leave no litter
     try:
         partial.write_bytes(content)
         move_durably(partial, path)

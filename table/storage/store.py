@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from errno import EROFS
 
@@ -16,10 +16,9 @@ from table.snapshot import Damage
 from table.state import Game, State
 from table.storage import reading
 from table.storage.backlog import Backlog, jpeg_of
-from table.storage.copies import Copier, copies_in, set_aside
+from table.storage.copies import Copier, inspect, set_aside
 from table.storage.database import (
     SCHEMA_VERSION,
-    check_version,
     connect,
     is_corruption,
     migrate,
@@ -187,35 +186,20 @@ class Store:
             self._lock.release(force=True)
 
     def _open_folder(self, folder: Folder) -> State:
-        path = folder.database
-        emptied = path.exists() and not path.stat().st_size and copies_in(folder)
-        if not emptied:
+        version = inspect(folder)
+        if version is None:
+            state = State(Game(damage=set_aside(folder)))
+            self._seed(folder, state)
+            return state
+        if not self._read_only or version != SCHEMA_VERSION:
             try:
-                return self._open_database(folder)
-            except sqlite3.DatabaseError as error:
-                # Damage can also show as a missing table or as text that is not UTF-8, which has no code.
-                if not is_corruption(error) and getattr(error, "sqlite_errorcode", 1) != sqlite3.SQLITE_ERROR:
+                self.db = open_for_writing(folder.database)
+            except sqlite3.OperationalError:
+                if version != SCHEMA_VERSION:
                     raise
-            except ValueError as error:
-                log.error("The stored game cannot be read: %s", error)
-        state = State(Game(damage=set_aside(folder)))
-        self._seed(folder, state)
-        return state
-
-    def _open_database(self, folder: Folder) -> State:
-        """Look before writing: even closing a writing connection can change a newer or damaged file."""
-        version = 0
-        if folder.database.exists():
-            with closing(connect(folder.database)) as db:
-                if (version := check_version(db)) == SCHEMA_VERSION:
-                    reading.load_state(db)
-        try:
-            self.db = (connect if self._read_only else open_for_writing)(folder.database)
-        except sqlite3.OperationalError:
-            if version != SCHEMA_VERSION:
-                raise
-            self.db, self._read_only = connect(folder.database), True
+                self._read_only = True
         if self._read_only:
+            self.db = connect(folder.database)
             self.fault = "The log cannot be saved: the disk is full or read-only."
         return self.load()
 

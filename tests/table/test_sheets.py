@@ -44,6 +44,11 @@ def test_a_second_investigator_of_the_same_name_is_refused(evening, kat):
         evening.join("kat")
 
 
+def test_a_pasted_name_and_a_capitalised_specialty_are_understood(evening):
+    sheet = evening.sheet(evening.join(" Kat\xa0\nMoss ", specialty="Doctor"))
+    assert (sheet.name, sheet.role) == ("Kat Moss", "scholar")
+
+
 def test_a_fourth_mark_scars_and_incapacitates_and_a_fourth_scar_retires(evening, kat):
     for scar in range(4):
         for _ in range(4):
@@ -92,6 +97,16 @@ def test_a_train_die_serves_one_roll_of_the_next_game_session(evening, kat):
     assert evening.sheet(kat).train_dice == 1
 
 
+def test_a_train_die_is_also_ready_in_a_game_session_that_began_by_itself(evening, kat):
+    evening.drop("1")
+    evening.tap(c.SpendResource, resource="train", investigator_id=kat)
+    with pytest.raises(Refused, match="no Train die"):
+        evening.declare(kat, "strike", train=1)
+    evening.wait(24 * 3600)
+    evening.declare(kat, "strike", train=1)
+    assert evening.drop("1 4").pool.train == 1
+
+
 def test_scene_recovery_is_a_house_rule(evening, kat):
     evening.edit(kat, drives={"nerve": {"available": 0}})
     with pytest.raises(Refused, match="house rule"):
@@ -110,6 +125,22 @@ def test_every_change_is_traced_to_its_cause(evening, kat, bo):
         ("Kat took a Brain mark.", ("Kat: Brain marks 0 → 1",), None, True),
         ("Roll 1: an assist", ("Kat: Cunning 3 → 2",), roll.id, False),
         ("Kat joined the circle.", ("Kat: sheet added",), None, False),
+    ]
+
+
+def test_the_trace_speaks_in_the_tables_own_words(evening, kat):
+    evening.tap(c.SetRules, rules=SCREEN)
+    evening.edit(kat, marks={"brain": 3})
+    mark(evening, kat, "brain")
+    evening.tap(c.StartAssignment, name="The Mill")
+    evening.tap(c.StartSession)
+    assert [line for change in evening.table.changes(limit=3) for line in change.lines] == [
+        "The circle: Game sessions this assignment 0 → 1",
+        "The circle: playing a game session",
+        "The circle: Assignment none → The Mill",
+        "Kat: Mind marks 3 → 0",
+        "Kat: Scars none → Mind",
+        "Kat: incapacitated",
     ]
 
 

@@ -238,6 +238,16 @@ def test_damage_deep_in_the_log_is_found_after_the_start_and_the_game_carries_on
     assert (copied.log, copied.table.snapshot.investigators[0].name) == (["1", "2", "3"], "Kat")
 
 
+def test_a_garbled_value_does_not_become_the_last_good_copy(copied):
+    with closing(sqlite3.connect(copied.table.folder.database)) as db, db:
+        db.execute("INSERT INTO roll_records VALUES (99, '{\"id\":9#')")
+    copied.restart()
+    copied.table.wait_for_copy()
+    copied.wait(1)
+    restore(copied, copied.folder / copied.table.gm_snapshot.damage.last_copy)
+    assert copied.log == ["1"]
+
+
 def test_a_restore_from_another_connection_is_taken_up_before_the_next_throw(copied):
     copied.restart()
     copied.table.wait_for_copy()
