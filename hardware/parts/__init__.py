@@ -1,0 +1,1 @@
+"""The printed parts, each where it sits in the finished tower."""
