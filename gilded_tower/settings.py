@@ -21,7 +21,7 @@ class Settings(BaseModel):
 
     camera: Annotated[str, Field(min_length=1)] = "auto"
     host: Annotated[str, Field(min_length=1)] = "0.0.0.0"  # phones must reach it; every page needs a key
-    port: Annotated[int, Field(ge=1, le=65535)] = 8066
+    port: Annotated[int, Field(ge=0, le=65535)] = 8066
     pins: dict[str, int] = dict(DEFAULT_GPIO)
 
     @field_validator("pins")

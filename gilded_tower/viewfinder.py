@@ -79,9 +79,9 @@ class Viewfinder:
         self._recall_tray()
         self._times_shifted = 0
 
-    def advice(self) -> list[str]:
+    def advice(self) -> list[str] | None:
         if (picture := self.picture()) is None:
-            return []
+            return None
         return [each.text for each in advice.advise(picture, self.outline(), self._read(picture))]
 
     def has_shifted(self) -> bool:

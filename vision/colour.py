@@ -112,6 +112,6 @@ def distances(colours: Sequence[Colour], others: Sequence[Colour]) -> Floats:
 def _coordinates(colours: Sequence[Colour]) -> Floats:
     """Hue counts most and lightness least, since shadow and glare change lightness."""
     blue, green, red = np.array(colours, np.float32)[:, :6].reshape(-1, 2, 3).transpose(2, 0, 1)
-    brightest = np.maximum(np.maximum(blue, green), red) + 25  # the offset hides a black die's noisy hue
-    axes = [(red - green) / brightest * 3.5, (green - blue) / brightest * 3.5, np.log(brightest) * 1.5]
+    brightest = np.maximum(np.maximum(blue, green), red) + 15  # the offset hides a black die's noisy hue
+    axes = [(red - green) / brightest * 2.8, (green - blue) / brightest * 4.7, np.log(brightest) * 1.4]
     return np.stack(axes, axis=-1)

@@ -10,7 +10,7 @@ from vision.looks import gilded_by_default, look_name
 
 ALIKE = 1.0  # colours nearer than this are one look
 RELATED = 2.0  # up to here the nearest look is still a better guess than the default
-CLEAR_LEAD = 0.45  # by how much the nearest kind must beat the next
+CLEAR_LEAD = 0.35  # by how much the nearest kind must beat the next
 
 
 @dataclass(frozen=True)
