@@ -47,7 +47,8 @@ class Camera(Protocol):
     def has_shifted(self) -> bool:
         """Whether the view has moved since the outline was set. Asked often, so it must be cheap."""
 
-    def read_photo(self, picture: bytes) -> PhotoReading: ...
+    def read_photo(self, picture: bytes) -> PhotoReading:
+        """Declines what is no picture, or holds no dice."""
 
 
 @dataclass(frozen=True)

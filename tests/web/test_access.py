@@ -12,7 +12,7 @@ PAUSE = "/api/commands/pause"
 
 
 def everything_read_by(rig, role, roll_id=1, investigator="1"):
-    """Every page, API answer and live part that this role is served, by path, but for the fixed OpenAPI text."""
+    """By path, every page, answer and live part that this role is served, but the fixed OpenAPI text."""
     paths = [route.path for route in routes_of(rig.app, roll_id, investigator) if route.method == "GET"]
     paths += [f"/live?part={name}:{subject}" for name in _PARTS for subject in ("", roll_id, investigator)]
     answers = {path: read(rig.client(role), path) for path in paths if path != "/api/openapi.json"}

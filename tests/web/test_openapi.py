@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 
 from table import commands as c
+from tests.web.rig import Rig
 from tests.web.routes import routes_of
 from web.openapi import path_of
 
@@ -39,7 +40,7 @@ def test_the_manual_lists_every_route_with_its_role_and_no_other(rig):
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
-def test_no_generated_request_is_a_server_error(rig, monkeypatch):
+def test_no_generated_request_is_a_server_error(rig, monkeypatch, tmp_path):
     def no_network(*_):
         raise OSError("This test has no network.")
 
@@ -47,26 +48,16 @@ def test_no_generated_request_is_a_server_error(rig, monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", no_network)
     monkeypatch.setattr(socket, "getaddrinfo", no_network)
     schema = schemathesis.openapi.from_dict(rig.client("gm").get("/api/openapi.json").json)
-    schema.app = rig.app
+    for number, operation in enumerate(schema.exclude(path="/api/events").get_all_operations()):
+        with Rig(tmp_path / str(number)) as fresh:
+            fuzz(fresh, operation.ok())
+
+
+def fuzz(rig, operation):
     sheet = {"name": "Kat", "ratings": {"move": 2}, "drives": {"nerve": {"maximum": 6}}}
+    kat = rig.table.submit(c.CreateInvestigator(sheet=sheet)).investigator_id
+    known = {"investigator_id": kat, "helper_id": kat, "roll_id": rig.throw("6 g4")}
 
-    for result in schema.exclude(path="/api/events").get_all_operations():
-        operation = result.ok()
-        known = {
-            "investigator_id": rig.table.submit(c.CreateInvestigator(sheet=sheet)).investigator_id,
-            "roll_id": rig.table.submit(
-                c.TypeRoll(dice=[{"value": 6}, {"value": 4, "kind": "gilded"}])
-            ).roll_id,
-        }
-        fuzz(rig, operation, known)
-        if rig.table.snapshot.investigator(known["investigator_id"]):
-            revision = rig.table.snapshot.revision
-            rig.table.submit(
-                c.RemoveInvestigator(investigator_id=known["investigator_id"], revision=revision)
-            )
-
-
-def fuzz(rig, operation, known):
     @given(st.one_of([operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]))
     @settings(
         max_examples=EXAMPLES,
@@ -81,6 +72,6 @@ def fuzz(rig, operation, known):
         if isinstance(case.body, dict):
             real = known | {"revision": rig.table.snapshot.revision}
             case.body = case.body | {name: real[name] for name in case.body.keys() & real.keys()}
-        case.call_and_validate(headers=rig.headers("gm"), checks=[not_a_server_error])
+        case.call_and_validate(app=rig.app, headers=rig.headers("gm"), checks=[not_a_server_error])
 
     call()

@@ -1,5 +1,7 @@
 """The pages in a real browser, at a phone's size."""
 
+import cv2
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -23,6 +25,11 @@ def visit(rig, phones):
 
 def tap(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def scan(code):
+    picture = cv2.imdecode(np.frombuffer(code.screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE)
+    return cv2.QRCodeDetector().detectAndDecode(cv2.resize(picture, None, fx=2, fy=2))[0]
 
 
 def shows(page, outcome):
@@ -311,3 +318,14 @@ def test_the_gm_adds_a_network_sees_the_card_and_shuts_down(rig, visit):
     page.get_by_role("link", name="Show the card").click()
     expect(page.locator(".qr")).to_have_count(3)
     check_page(page)
+
+
+def test_the_printed_cards_codes_scan_to_the_wifi_and_the_player_link(rig, visit):
+    page = visit("gm", "/card", shape=LAPTOP)
+    page.emulate_media(media="print")
+    expect(page.get_by_role("navigation")).to_be_hidden()
+    assert [scan(code) for code in page.locator(".qr").all()] == [
+        "WIFI:T:WPA;S:Gilded Tower;P:lamplight-42;;",
+        rig.secrets.link("http://10.42.0.1:8066", Role.PLAYER),
+        rig.link("player"),
+    ]

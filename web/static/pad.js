@@ -4,7 +4,8 @@ const MOST_DICE = 6;
 const trayOf = (pad) => pad.querySelector(".tray");
 
 function refresh(pad) {
-  pad.querySelector(".primary").disabled = !trayOf(pad).children.length;
+  const count = trayOf(pad).children.length;
+  pad.querySelector(".primary").disabled = count < 1 || count > MOST_DICE;
 }
 
 document.addEventListener("click", ({ target }) => {
