@@ -191,10 +191,11 @@ class Table:
 
     def _catch_up(self) -> None:
         with suppress(NotSaved):
-            if self._store.corrupt:
-                self._state = self._store.start_afresh(self._state)
-            elif self._store.replaced():
+            if self._store.replaced():
                 self._reload()
+        if self._store.corrupt:
+            with suppress(NotSaved):
+                self._state = self._store.start_afresh(self._state)
         if overdue(self._state, self._monotonic()):
             self._apply(Elapse(), "tower")
 

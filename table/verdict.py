@@ -117,20 +117,22 @@ def _judged(roll: Roll, possible: Sequence[Kinds]) -> Verdict:
         return offer.trade if roll.traded and offer.trade else offer.best
 
     shown = offered([die.value for die in dice], kinds)
-    outcome, gilding_in_doubt = taken(shown), False
+    outcome, details_in_doubt = taken(shown), False
     # Results rise with every value, so a doubtful die need only be tried at its extremes.
     for values, other_kinds in product(product(*((1, 6) if d.doubt else (d.value,) for d in dice)), possible):
         other = offered(values, other_kinds)
-        if (taken(other).outcome, taken(other).consequence) != (outcome.outcome, outcome.consequence):
+        if taken(other).outcome != outcome.outcome:
             return Verdict(kinds, "unsure-die", no_dice=no_dice, unsure_kinds=unsure_kinds)
-        gilding_in_doubt |= _gilding(other) != _gilding(shown)
-    if gilding_in_doubt:
-        # With no sheet there is no point to win, so nothing is held up.
-        plain = Result(outcome.outcome, outcome.value, consequence=outcome.consequence)
-        return Verdict(kinds, "unsure-die" if pool else None, plain, None, False, no_dice, unsure_kinds)
+        details_in_doubt |= _details(other) != _details(shown)
+    if details_in_doubt:
+        # With no sheet there is no point to win, so only a likely consequence is worth a question.
+        asking: Asking | None = "unsure-die" if pool or outcome.consequence else None
+        return Verdict(
+            kinds, asking, Result(outcome.outcome, outcome.value), None, False, no_dice, unsure_kinds
+        )
     traded = outcome is shown.trade
     return Verdict(kinds, None, outcome, shown.best if traded else shown.trade, traded, no_dice, unsure_kinds)
 
 
-def _gilding(offer: Choices) -> tuple[bool, str | None]:
-    return offer.best.drive_back, offer.trade.outcome if offer.trade else None
+def _details(offer: Choices) -> tuple[bool, bool, str | None]:
+    return offer.best.drive_back, offer.best.consequence, offer.trade.outcome if offer.trade else None

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from rules.sheet import Sheet
 from table.play import queue
 from table.play.draft import Draft
 from table.play.ledger import post, shifted
-from table.play.pools import explaining
+from table.play.pools import Extras, Means
 from table.roll import Attempt, Declaration, Roll, RolledDie, Throw
 from table.snapshot import Standing
 
@@ -75,10 +74,11 @@ def set_aside(draft: Draft, roll: Roll) -> Roll:
     return post(draft, replace(nobodys, struck="set-aside"))
 
 
-def sheets_before(draft: Draft, roll: Roll) -> dict[str, Sheet]:
+def means_before(draft: Draft, roll: Roll, roller: str) -> Means:
     """The sheets without this roll's costs and gains, and without an incapacity that it may have led to."""
     refunds = {entry.account: -entry.posted for entry in sorted(roll.ledger, key=lambda entry: -entry.posted)}
-    return {id_: replace(sheet, incapacitated=False) for id_, sheet in shifted(draft.sheets, refunds).items()}
+    sheets = {id_: replace(s, incapacitated=False) for id_, s in shifted(draft.sheets, refunds).items()}
+    return Means(roller, sheets, roll.rules)
 
 
 def accepted(draft: Draft, roll: Roll) -> Roll:
@@ -86,5 +86,6 @@ def accepted(draft: Draft, roll: Roll) -> Roll:
     attempt, roller = roll.attempts[-1], roll.investigator_id
     pool = attempt.pool
     if pool and roller in draft.sheets and not attempt.resistance:
-        pool = explaining(len(roll.counted), pool, roller, sheets_before(draft, roll), roll.rules)
+        means = means_before(draft, roll, roller)
+        pool = means.explain(len(roll.counted), means.own_dice(pool), Extras.of(pool))
     return replace(roll, attempts=(*roll.attempts[:-1], replace(attempt, pool=pool, accepted=True)))

@@ -5,13 +5,13 @@ from dataclasses import replace
 from rules.dice import MAX_POOL
 from rules.errors import IllegalMove, require
 from rules.pool import Adjustments, Assist, Pool
-from rules.spending import base_pool, check_pool, resistance_sources
+from rules.spending import base_pool, resistance_sources
 from table.commands import AssistRoll, ClaimRoll
 from table.play import queue
-from table.play.attempts import accepted, sheets_before, split_reroll, with_reroll
+from table.play.attempts import accepted, means_before, split_reroll, with_reroll
 from table.play.draft import Draft
 from table.play.ledger import post
-from table.play.pools import affordable, explaining
+from table.play.pools import Extras
 from table.roll import Attempt, Declaration, Roll
 from table.verdict import dice_in, verdict
 
@@ -105,8 +105,7 @@ def _restated(draft: Draft, roll: Roll, command: ClaimRoll, waiting: Declaration
 def _pool(draft: Draft, roll: Roll, command: ClaimRoll, own: Pool, declared: Pool | None) -> Pool:
     """What the claim states must be allowed. What it leaves out is proposed, as far as the sheets go."""
     roller, dice = command.investigator_id, roll.dice_of(0)
-    sheets, count = sheets_before(draft, roll), min(len(dice), MAX_POOL)
-    known = declared or (roll.pool if roll.investigator_id == roller else None)
+    count = min(len(dice), MAX_POOL)
     risk = sum(die.kind_for(roller)[0] == "risk" for die in dice) if roll.rules.risk_dice else 0
     stated = replace(
         own,
@@ -124,32 +123,25 @@ def _pool(draft: Draft, roll: Roll, command: ClaimRoll, own: Pool, declared: Poo
         stated.size <= max(count, own.size),
         f"That makes a pool of {stated.size}, but {len(dice)} dice landed.",
     )
+    before = declared or roll.pool or own
     # A roll that moves takes its helpers along, but not the first roller's abilities or Train dice.
-    helped = known or roll.pool
-    wishes = {
-        "risk": risk,
-        "adjustments": known.adjustments if known and not command.adjustments else stated.adjustments,
-        "train": known.train if known and command.train is None else stated.train,
-        "assists": helped.assists if helped and command.assists is None else stated.assists,
-    }
-    wish = stated
-    for name, value in wishes.items():
-        try:
-            wider = replace(wish, **{name: value})
-        except IllegalMove:
-            continue
-        wish = wider if wider.size <= max(count, wish.size) else wish
+    theirs = before if declared or roll.investigator_id == roller else own
+    extras = Extras(
+        risk=risk,
+        adjustments=None if command.adjustments else theirs.adjustments,
+        train=theirs.train if command.train is None else 0,
+        assists=before.assists if command.assists is None else (),
+    )
+    means = means_before(draft, roll, roller)
     if command.drive is not None:
-        return affordable(wish, roller, sheets, roll.rules, drive=command.drive)
-    if wish.zero and helped and helped.drive:
-        wish = replace(wish, drive=1)  # two dice that were bought are not a no-dice roll
-    return explaining(count, wish, roller, sheets, roll.rules)
+        return means.grow(stated, extras, count)
+    return means.explain(count, stated, replace(extras, drive=theirs.drive))
 
 
 def _check(draft: Draft, roll: Roll, pool: Pool, roller: str) -> None:
     for assist in pool.assists:
         draft.sheet(assist.helper)
-    check_pool(pool, roller, sheets_before(draft, roll), roll.rules)
+    means_before(draft, roll, roller).check(pool)
 
 
 def _as_reroll(draft: Draft, roll: Roll, declaration: Declaration) -> Roll:
@@ -190,6 +182,9 @@ def _oddities(roll: Roll, pool: Pool) -> list[str]:
         remarks.append(f"{name}’s {action} is {dice_in(pool)} dice, but only {len(dice)} landed.")
     if verdict(roll).no_dice:
         remarks.append(f"{name} has no dice in {action}, so the lower counts.")
-    if not pool.dice["gilded"] and any(die.kind_for(roll.investigator_id)[0] == "gilded" for die in dice):
+    gilded = any(die.kind_for(roll.investigator_id)[0] == "gilded" for die in dice)
+    if gilded and not pool.dice["gilded"]:
         remarks.append(f"{action} is not gilded for {name}, so every die counts as standard.")
+    if pool.dice["gilded"] and "gilded" not in verdict(roll).kinds:
+        remarks.append(f"{action} is gilded for {name}, but no gilded die was read. Tap a die to correct it.")
     return remarks

@@ -13,7 +13,7 @@ from table.errors import NotFound, Stale
 from table.openings import check_resist, resistances_on_offer
 from table.play.draft import Draft
 from table.play.ledger import costs, shifted
-from table.play.pools import affordable
+from table.play.pools import Extras, Means
 from table.roll import Declaration
 
 DECLARATION = "declaration"  # stands where a path on the sheet would
@@ -150,7 +150,8 @@ def mend(draft: Draft) -> None:
                 continue
             pool = roll.pool.reroll(gilded=pool.gilded_action)
         elif pool:
-            pool = affordable(pool, roller, _unpromised(draft, kept), draft.game.rules, drive=pool.drive)
+            means = Means(roller, _unpromised(draft, kept), draft.game.rules)
+            pool = means.grow(means.own_dice(pool), Extras.of(pool))
         if pool and pool != declaration.pool:
             draft.remarks.append(f"{sheet.name}’s waiting pool is now {describe_dice(pool.dice)}.")
         kept.append(replace(declaration, pool=pool, risk=declaration.risk * draft.game.rules.risk_dice))

@@ -93,6 +93,9 @@ class Store:
             return False
 
     def reload(self) -> State:
+        # What the copy may find is about the log that has just been replaced.
+        self.finish_copy(stop=True)
+        self._copier, self._corrupt = None, False
         with self.watching():
             migrate(self.db)
             self.backlog.discard()

@@ -1,7 +1,12 @@
 """What is a roll."""
 
+from itertools import combinations_with_replacement, product
+
 import pytest
 
+from rules.dice import FACES, parse_die
+from rules.house import QUICKSTART, SCREEN
+from rules.judging import judge
 from table import commands as c
 from table.errors import Refused
 from tests.table.evening import faces
@@ -174,6 +179,14 @@ def test_an_unsure_kind_lights_no_gold_and_asks_only_once_a_point_is_at_stake(ev
     assert evening.drive(kat) == 2
 
 
+def test_untaught_dice_ask_nothing_under_the_risk_rule_unless_they_look_like_risk_dice(evening):
+    evening.tap(c.SetRules, rules=SCREEN)
+    plain, risky = (evening.drop([evening.die(face, kind_sure=False)]) for face in ("5", "r5"))
+    assert (plain.outcome, plain.question) == ("mixed", None)
+    assert (risky.outcome, risky.consequence, risky.question.kind) == ("mixed", False, "unsure-die")
+    assert evening.on(risky, c.CorrectDie, die=0, kind="risk").consequence
+
+
 def test_the_declared_pool_settles_an_unsure_kind(evening, kat):
     evening.declare(kat, "control")
     roll = evening.drop([evening.die("2"), evening.die("5", kind_sure=False)])
@@ -233,3 +246,12 @@ def test_a_camera_fault_blinks_fast_and_typed_rolls_carry_on(evening):
 def test_marks_place_the_dice_on_the_cropped_photo(evening):
     mark = evening.drop([evening.die("4", x=350, y=150)]).dice[0].mark
     assert (mark.x, mark.y, mark.size) == pytest.approx((0.5, 0.25, 40 / 600), abs=1e-3)
+
+
+@pytest.mark.parametrize("rules", [QUICKSTART, SCREEN])
+def test_an_outcome_is_withheld_exactly_when_some_value_of_the_doubtful_die_would_change_it(evening, rules):
+    evening.tap(c.SetRules, rules=rules)
+    for sure, kind in product(combinations_with_replacement(["1", "3", "5", "6", "g4", "g6"], 2), ("", "g")):
+        outcomes = {judge([*map(parse_die, [*sure, f"{kind}{value}"])], rules).outcome for value in FACES}
+        roll = evening.drop([*map(evening.die, sure), evening.die(f"{kind}3", doubt="unreadable")])
+        assert roll.outcome == (outcomes.pop() if len(outcomes) == 1 else None)
