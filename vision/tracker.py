@@ -14,8 +14,8 @@ from vision.sightings import Calmed, Landed, Sighting, Tumbling
 from vision.tracking.agreement import Reading, Seen, agree, consensus
 from vision.tracking.flights import Flight, Flights
 from vision.tracking.throws import Judge, Throw
-from vision.tracking.view import outline_mask
-from vision.tracking.watcher import FEWEST_PIXELS, Watcher
+from vision.tracking.view import FEWEST_PIXELS, outline_mask
+from vision.tracking.watcher import Watcher
 
 # In seconds.
 REST = 0.06  # without motion before the first reading, and from that to the second
@@ -98,9 +98,9 @@ class _Watch:
     def _is_new_die(self, flight: Flight) -> bool:
         old = (track.patch for track in self._judge.tray.tracks)
         return (
-            flight.steps >= 2
-            and not flight.blur.shaded
-            and all(flight.blur.distance(patch.x, patch.y) > patch.edge / 2 for patch in old)
+            flight.blur.clear
+            and flight.proofs >= 2
+            and all(flight.blur.distance(patch) > patch.edge / 2 for patch in old)
         )
 
     def _follow_hand(self, now: float) -> None:
@@ -148,7 +148,7 @@ class _Watch:
         hand_has_left = self._counted.seconds < self._hand_at < now - GONE
         if not hand_has_left and now - watcher.stirred_at < QUIET:
             return False
-        changes = cv2.bitwise_and(watcher.view.changes(self._counted, watcher.threshold), self.inside)
+        changes = cv2.bitwise_and(watcher.changes_since(self._counted), self.inside)
         return cv2.countNonZero(changes) >= FEWEST_PIXELS
 
     def _look(self, frame: Frame) -> tuple[Reading, Pixels]:

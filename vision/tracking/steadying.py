@@ -1,19 +1,21 @@
 """Undoes camera shake by fitting each view to the strongest edges of the backdrop."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.frame import Pixels
-from vision.tracking.view import View, quantile
+from vision.tracking.view import Patch, View, quantile
 
 CELL = 10  # one landmark for each square of this many pixels, so that no single object outvotes the rest
 FAINTEST_SLOPE = 1.0
 FEWEST_LANDMARKS = 12
 BLURS = (4.0, 1.5, 0.0)  # from coarse, which catches a jolt, to fine
 STEPS = 4
-IN_PLACE = 0.35  # pixels
+GOOD_FIT, WORST_FIT = 0.3, 0.65
+RELUCTANCE = np.array([0, 0, 1, 1.0])  # to turn and zoom, which a single straight edge leaves open
 STILL = np.zeros(4)
 
 
@@ -23,22 +25,31 @@ class Steadier:
     def __init__(self, backdrop: View) -> None:
         self._backdrop = backdrop
 
-    def fit(self, view: View, shake: Pixels) -> Pixels:
-        """The shake of a view as it came from the camera, or the one given if none is clearly better."""
+    def fit(self, view: View, shake: Pixels) -> Pixels | None:
+        """The shake of a view as it came from the camera, if one fits clearly better than that given."""
         finest = self._levels[-1]
         if len(finest.values) < FEWEST_LANDMARKS:
-            return shake
-        before = finest.share_in_place(view.detail, shake)
-        if before > 0.75:
-            return shake
-        fitted = shake
-        for level in self._levels:
-            fitted = level.refine(_softened(view, level.blur), fitted)
-        return fitted if finest.share_in_place(view.detail, fitted) > max(before + 0.05, 0.35) else shake
+            return None
+        before = finest.misfit(view.detail, shake)
+        fitted = finest.refine(view.detail, shake)
+        if finest.misfit(view.detail, fitted) > GOOD_FIT:
+            coarse = shake
+            for level in self._levels:
+                coarse = level.refine(_softened(view, level.blur), coarse)
+            fitted = min(fitted, coarse, key=lambda each: finest.misfit(view.detail, each))
+        better = finest.misfit(view.detail, fitted) < min(before - 0.02, WORST_FIT)
+        return fitted if better else None
 
     @cached_property
     def _levels(self) -> list["_Landmarks"]:
         return [_Landmarks(self._backdrop, blur) for blur in BLURS]
+
+
+def drift(earlier: View, view: View, places: Sequence[Patch]) -> Pixels:
+    """The shake by which most of these places have moved."""
+    before = np.array([(place.x, place.y) for place in places], np.float32)
+    after = cv2.calcOpticalFlowPyrLK(earlier.detail, view.detail, before, before.copy(), maxLevel=1)[0]
+    return np.array([*np.median(after - before, axis=0), 0, 0])
 
 
 def to_camera(shake: Pixels, shape: tuple[int, ...]) -> Pixels:
@@ -75,8 +86,9 @@ class _Landmarks:
         right, below = across[y, x] / self.slopes, down[y, x] / self.slopes
         self.pulls = np.stack([right, below, below * u - right * v, right * u + below * v])
 
-    def share_in_place(self, picture: Pixels, shake: Pixels) -> float:
-        return float(np.mean(np.abs(self._offsets(picture, shake)) < IN_PLACE))
+    def misfit(self, picture: Pixels, shake: Pixels) -> float:
+        """From 0, with every landmark in its place, to 1, with none within a pixel of it."""
+        return float(np.minimum(np.abs(self._offsets(picture, shake)), 1).mean())
 
     def refine(self, picture: Pixels, shake: Pixels) -> Pixels:
         """Gauss-Newton steps, in which landmarks that a hand or a die has covered count for little."""
@@ -86,7 +98,8 @@ class _Landmarks:
             offsets = self._offsets(picture, shake)
             spread = max(1.5 * quantile(np.abs(offsets), 0.5), 0.1)
             weighted = self.pulls / (1 + (offsets / spread) ** 2) ** 2
-            shake = shake - np.linalg.solve(weighted @ self.pulls.T + np.eye(4) / 2, weighted @ offsets)
+            stiffness = weighted @ self.pulls.T + np.diag(RELUCTANCE + 0.5)
+            shake = shake - np.linalg.solve(stiffness, weighted @ offsets + RELUCTANCE * shake)
         return shake
 
     def _offsets(self, picture: Pixels, shake: Pixels) -> Pixels:

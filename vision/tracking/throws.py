@@ -11,7 +11,6 @@ from vision.tracking.tray import Census, Track, Tray
 from vision.tracking.view import Patch
 from vision.tracking.watcher import Watcher
 
-FEWEST_STEPS = 2  # one step is a cut in the video, or a light switched on
 FEWEST_STEPS_UNDER_A_HAND = 4  # where a hand came over the die afterwards, and may have brought it
 HELD = 0.6  # the share of a die's surroundings that a hand holding it takes up
 LONGEST_SKID = 0.3  # seconds that a die rolls on after a finger has pushed it
@@ -53,13 +52,16 @@ class Judge:
         flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
         throw = self._thrown(census, flown) if flown else self._uncovered(census)
         if throw is None:
-            self.tray.follow(census.knocked, census.fresh)
+            hand = self._watcher.intrusion.hand
+            self.tray.follow(
+                census.knocked, [seen for seen in census.fresh if not seen.patch.share(hand, 2.5)]
+            )
         return throw
 
     def _thrown(self, census: Census, flown: Mapping[Seen, Flight]) -> Throw | None:
         since = min(flight.since for flight in flown.values())
         census.knocked += self._knocked_under_the_hand(since)
-        lying = [seen for seen in census.fresh if seen.patch.of(self._watcher.moved_at).max() < since]
+        lying = [seen for seen in census.fresh if not self._watcher.has_moved(seen.patch, since)]
         if since - self._started <= LONGEST_GAP and len(flown) < len(census.fresh):
             return None  # the camera missed the start, so it cannot know which dice belong
         if len(census.fresh) - len(lying) <= len(census.knocked) + self._pushed(flown):
@@ -82,13 +84,13 @@ class Judge:
 
     def _flight_onto(self, patch: Patch) -> Flight | None:
         """The last step of the flight that ended here."""
-        flights = [flight for flight in self._flights.onto(patch) if flight.loose]
+        flights = self._flights.onto(patch)
         if not flights:
             return None
         last = max(flights, key=lambda flight: (flight.seconds, flight.steps))
         covered_since = patch.of(self._watcher.handled_at, 0.5).max() > last.seconds
-        fewest = FEWEST_STEPS_UNDER_A_HAND if covered_since else FEWEST_STEPS
-        return last if max(flight.steps for flight in flights) >= fewest else None
+        steps = max(flight.steps for flight in flights)
+        return None if covered_since and steps < FEWEST_STEPS_UNDER_A_HAND else last
 
     def _knocked_under_the_hand(self, since: float) -> list[Track]:
         """Dice that seemed lifted, but lay there until the throw ran into them."""

@@ -14,6 +14,8 @@ LEVELS = np.arange(256)
 DETAIL_SPAN = (9, 9)  # anything smoother than this many pixels is lighting
 EDGE_SLACK = 0.25  # of the local contrast, which forgives a shift of half a pixel
 SHADE = 14  # about 17% in brightness
+FEWEST_PIXELS = 4  # in a change that counts
+RIM = 4  # pixels
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -39,6 +41,24 @@ class Patch:
 
     def edges_from(self, other: "Patch") -> float:
         return float(np.hypot(self.x - other.x, self.y - other.y)) / self.edge
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What sizes and changes are measured against."""
+
+    edge: float  # a die's, in pixels
+    threshold: float  # the least change of tone that is not noise
+    margin: int  # pixels round the picture that shake keeps taking out of sight
+
+    def trimmed(self, mask: Pixels) -> Pixels:
+        height, width = mask.shape
+        return cv2.rectangle(mask, (0, 0), (width - 1, height - 1), (0,), 2 * self.margin + 1)
+
+    def reaches_rim(self, outline: Pixels, picture: Pixels, slack: float = 0.0) -> bool:
+        left, top, width, height = cv2.boundingRect(outline)
+        bottom, right = picture.shape[0] - top - height, picture.shape[1] - left - width
+        return bool(min(left, top, right, bottom) <= self.margin + RIM + slack)
 
 
 class View:

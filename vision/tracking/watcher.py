@@ -1,30 +1,38 @@
 """Follows the small frames: what moves, whether a hand holds it, and when each place last changed."""
 
 from collections import deque
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.frame import Frame, Pixels
-from vision.tracking.flights import Blur
-from vision.tracking.hands import RIM, Intrusion, find_intrusion, outlines, reaches_rim
-from vision.tracking.steadying import STILL, Steadier, steadied, to_camera
-from vision.tracking.view import Patch, View, quantile, sample, square
+from vision.tracking.blurs import Blur, find_blurs
+from vision.tracking.hands import Intrusion, find_intrusion
+from vision.tracking.steadying import STILL, Steadier, drift, steadied, to_camera
+from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, quantile, sample
 
 STRIDE = 0.03  # seconds between the views compared, so that a fast camera does not make dice look slow
 FAINTEST = 6  # the least change that counts, about 7% in brightness
 NOISE_MARGIN = 4.0
-FEWEST_PIXELS = 4
+SHAKING, WIDEST_MARGIN = 1.5, 16  # pixels
 USUAL_EDGE = 0.05  # of the picture's long side, until a die has been read
-WIDEST_BLUR = 7.0  # die edges; six dice in a bunch are no wider
 
 # In seconds.
 SEARCH_EVERY = 0.5
+SWAY_HALF_LIFE = 2.0
 SETTLING = 0.2
 STILLEST_HAND = 2.0
 LONGEST_VISIT = 60.0
 
 NEVER = -np.inf
+
+
+class _Attempt(NamedTuple):
+    shake: Pixels
+    view: View
+    moving: Pixels
+    pixels: int  # that move, apart from a hand's
 
 
 class Watcher:
@@ -35,17 +43,20 @@ class Watcher:
         self.moved_at = np.full(frame.small.shape, NEVER)
         self.handled_at = np.full(frame.small.shape, NEVER)
         self.stirred_at = frame.seconds  # when anything last moved
-        self.shake = STILL
+        self._shake = STILL
         self._recent = deque([self.view], maxlen=12)
         self._searched_at = frame.seconds
         self._noise = 0.0
+        self._sway = 0.0
         self._gain = 1.0
         self._grey = frame.small
         self._renew_backdrop()
 
     @property
-    def threshold(self) -> float:
-        return max(FAINTEST, NOISE_MARGIN * self._noise)
+    def scale(self) -> Scale:
+        return Scale(
+            self.edge, max(FAINTEST, NOISE_MARGIN * self._noise), min(round(self._sway), WIDEST_MARGIN)
+        )
 
     def refresh_backdrop(self) -> None:
         """Take the present view as the one that holds no hand, if it seems to be so."""
@@ -65,17 +76,14 @@ class Watcher:
 
     def watch(self, frame: Frame) -> list[Blur]:
         self._grey = frame.small
+        fading = 0.5 ** ((frame.seconds - self.view.seconds) / SWAY_HALF_LIFE)
+        self._sway = max(self._sway * fading, float(np.abs(self._shake).max()))
         self._gain = quantile(self._brightness / (sample(frame.small) + 1.0), 0.5)
         earlier = self._view_before(frame.seconds - STRIDE)
-        shaken = View.of(frame.seconds, frame.small, self._gain)
-        self.view = steadied(shaken, self.shake, self.backdrop)
-        moving = self._moving_since(earlier)
-        if moving is not None and (shake := self._steadier.fit(shaken, self.shake)) is not self.shake:
-            self.shake, self.view = shake, steadied(shaken, shake, self.backdrop)
-            moving = self._moving_since(earlier)
+        moving = self._steady(View.of(frame.seconds, frame.small, self._gain), earlier)
         self._recent.append(self.view)
         self._measure_noise(earlier)
-        if moving is None:
+        if cv2.countNonZero(moving) < FEWEST_PIXELS:
             # A hand can creep in or out too slowly to count as moving.
             if frame.seconds - self._searched_at >= SEARCH_EVERY:
                 self._find_hands()
@@ -84,58 +92,65 @@ class Watcher:
         self.moved_at[moving > 0] = frame.seconds
         before = self.intrusion
         self._find_hands()
-        return self._blurs(moving, earlier, before)
+        blurs = find_blurs(moving, self.view, earlier, self.intrusion.joined(before), self.scale)
+        # No steadying is exact, so while the camera shakes a faint blur means nothing.
+        return [blur for blur in blurs if blur.bold or self._sway <= 2 * SHAKING]
+
+    def _steady(self, shaken: View, earlier: View) -> Pixels:
+        """Make this the present view, with the camera's shake undone, and return what still moves in it."""
+
+        def tried(shake: Pixels) -> _Attempt:
+            view = steadied(shaken, shake, self.backdrop)
+            moving = self._changes(view, earlier)
+            return _Attempt(shake, view, moving, cv2.countNonZero(cv2.subtract(moving, self.intrusion.hand)))
+
+        best = tried(self._shake)
+        if best.pixels >= FEWEST_PIXELS and (shake := self._steadier.fit(shaken, self._shake)) is not None:
+            self._sway = max(self._sway, 1.5 * float(np.abs(shake - self._shake).max()) + 1)
+            fitted = tried(shake)
+            best = fitted if fitted.pixels <= 1.2 * best.pixels else best
+        if best.pixels >= FEWEST_PIXELS:
+            # A plain floor has too few landmarks, but dice that all move alike are lying still.
+            blurs = find_blurs(best.moving, best.view, earlier, self.intrusion, self.scale)
+            places = [blur.patch for blur in blurs if not blur.on_hand]
+            if len(places) >= (1 if self._sway > SHAKING else 3):
+                drifted = tried(best.shake + drift(earlier, best.view, places))
+                best = drifted if drifted.pixels < 0.6 * best.pixels else best
+        self._shake, self.view = best.shake, best.view
+        return best.moving
 
     def _find_hands(self) -> None:
-        self.intrusion = find_intrusion(self.view, self.backdrop, self.threshold, self.edge, self._rim)
+        self.intrusion = find_intrusion(self.view, self.backdrop, self.scale, self._lately_moving())
         self._searched_at = self.view.seconds
         self.handled_at[self.intrusion.hand > 0] = self.view.seconds
-        if cv2.countNonZero(self.intrusion.ghost):
-            ghost = cv2.dilate(self.intrusion.ghost, square(5))
-            self.backdrop = View(self.backdrop.seconds, np.where(ghost, self.view.tone, self.backdrop.tone))
+        if self.intrusion.ghostly and not cv2.countNonZero(self.intrusion.hand):
+            self._renew_backdrop()
+
+    def _lately_moving(self) -> Pixels:
+        return (self.moved_at > self.view.seconds - SETTLING / 2).view(np.uint8)
 
     def _view_before(self, seconds: float) -> View:
         return next((view for view in reversed(self._recent) if view.seconds <= seconds), self._recent[0])
 
+    def has_moved(self, patch: Patch, since: float) -> bool:
+        """True as well where shake hides the answer."""
+        unseen = not patch.share(self.scale.trimmed(np.ones_like(self.view.tone)), 0)
+        return unseen or bool(patch.of(self.moved_at).max() >= since)
+
     def place(self, x: float, y: float, edge: float) -> Patch:
         """Where something in the latest small frame lies in the steadied view."""
-        steady_x, steady_y = cv2.invertAffineTransform(to_camera(self.shake, self._grey.shape)) @ (x, y, 1)
+        steady_x, steady_y = cv2.invertAffineTransform(to_camera(self._shake, self._grey.shape)) @ (x, y, 1)
         return Patch(float(steady_x), float(steady_y), edge)
 
-    def _moving_since(self, earlier: View) -> Pixels | None:
-        moving = self.view.changes(earlier, self.threshold)
-        return moving if cv2.countNonZero(moving) >= FEWEST_PIXELS else None
+    def changes_since(self, earlier: View) -> Pixels:
+        return self._changes(self.view, earlier)
+
+    def _changes(self, view: View, earlier: View) -> Pixels:
+        scale = self.scale
+        return scale.trimmed(view.changes(earlier, scale.threshold))
 
     def _measure_noise(self, earlier: View) -> None:
         differences = np.sort(cv2.absdiff(sample(self.view.detail), sample(earlier.detail)), axis=None)
         # The mean of the quieter pixels, since a median of whole numbers is too coarse.
         noise = 2 * float(differences[: len(differences) * 3 // 4].mean())
         self._noise += (noise - self._noise) / min(len(self._recent) - 1, 10)
-
-    def _blurs(self, moving: Pixels, earlier: View, before: Intrusion) -> list[Blur]:
-        hand = cv2.dilate(self.intrusion.hand | before.hand, square(0.5 * self.edge))
-        shade = self.intrusion.shade | before.shade | self.intrusion.ghost
-        blurs = []
-        for outline in outlines(cv2.dilate(moving, square(min(0.4 * self.edge, 9)))):
-            left, top, width, height = cv2.boundingRect(outline)
-            box = np.s_[top : top + height, left : left + width]
-            pixels = cv2.countNonZero(moving[box])
-            shaded = cv2.countNonZero(moving[box] & shade[box]) > 0
-            if (
-                pixels >= FEWEST_PIXELS
-                and max(width, height) <= max(WIDEST_BLUR * self.edge, max(moving.shape) / 2)
-                and cv2.countNonZero(moving[box] & hand[box]) <= 0.1 * pixels
-                # The edge of a shadow barely passes the threshold; a die does so by far.
-                and not (shaded and self._strength(earlier, box) < 2.5 * self.threshold)
-            ):
-                around = Patch(left + width / 2, top + height / 2, max(width, height) + 3 * self.edge)
-                at_rim = reaches_rim(outline, moving, self._rim)
-                blurs.append(Blur(left, top, width, height, shaded, at_rim, around.share(hand) > 0))
-        return blurs
-
-    def _strength(self, earlier: View, box: tuple[slice, slice]) -> float:
-        return cv2.norm(self.view.detail[box], earlier.detail[box], cv2.NORM_INF)
-
-    @property
-    def _rim(self) -> float:
-        return RIM + float(np.abs(self.shake).sum())

@@ -1,0 +1,75 @@
+"""Picks out, from all that moved between two views, what could be a die."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+
+from vision.frame import Pixels
+from vision.tracking.hands import Intrusion, outlines
+from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, square
+
+# In die edges.
+WIDEST = 7.0  # six dice in a bunch are no wider
+WIDEST_ALONE = 2.5
+THINNEST = 0.3  # anything thinner and longer than a die is the quivering of a fixed edge
+BOLD_AREA = 0.12
+BESIDE = 1.5
+
+# In thresholds. The edge of a shadow barely passes one; a die does so by far.
+BOLD = 2.0
+BOLD_IN_SHADE = 4.0
+
+
+@dataclass(frozen=True)
+class Blur:
+    """A box that changed between two frames."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+    bold: bool  # as only a die in full motion is; its last wobble is faint
+    shaded: bool  # in a hand's shadow
+    on_hand: bool
+    beside_hand: bool
+    at_rim: bool
+
+    @property
+    def clear(self) -> bool:
+        """Too far from any hand, seen or unseen, to be a piece of one."""
+        return not (self.shaded or self.beside_hand or self.at_rim)
+
+    @property
+    def patch(self) -> Patch:
+        return Patch(self.left + self.width / 2, self.top + self.height / 2, min(self.width, self.height) / 2)
+
+    def distance(self, patch: Patch) -> float:
+        across = max(self.left - patch.x, patch.x - self.left - self.width, 0)
+        return math.hypot(across, max(self.top - patch.y, patch.y - self.top - self.height, 0))
+
+
+def find_blurs(moving: Pixels, view: View, earlier: View, intrusion: Intrusion, scale: Scale) -> list[Blur]:
+    edge = scale.edge
+    hand = cv2.dilate(intrusion.hand, square(0.5 * edge))
+    bridge = square(min(max(0.4 * edge, 5), 9))
+    blurs = []
+    for outline in outlines(cv2.dilate(moving, bridge)):
+        left, top, width, height = cv2.boundingRect(outline)
+        box = slice(top, top + height), slice(left, left + width)
+        pixels = cv2.countNonZero(moving[box])
+        thickness, length = (side + 1 - len(bridge) for side in sorted(cv2.minAreaRect(outline)[1]))
+        on_hand = cv2.countNonZero(cv2.bitwise_and(moving[box], hand[box])) > 0.1 * pixels
+        if (
+            pixels < FEWEST_PIXELS
+            or length > (WIDEST_ALONE * edge if on_hand else max(WIDEST * edge, max(moving.shape) / 2))
+            or (thickness < THINNEST * edge and length > 1.5 * edge)
+        ):
+            continue
+        shaded = cv2.countNonZero(cv2.bitwise_and(moving[box], intrusion.shade[box])) > 0
+        strength = cv2.norm(view.detail[box], earlier.detail[box], cv2.NORM_INF) / scale.threshold
+        bold = pixels >= BOLD_AREA * edge**2 and strength >= (BOLD_IN_SHADE if shaded else BOLD)
+        around = Patch(left + width / 2, top + height / 2, max(width, height) + 2 * BESIDE * edge)
+        at_rim = scale.reaches_rim(outline, moving)
+        blurs.append(Blur(left, top, width, height, bold, shaded, on_hand, around.share(hand) > 0, at_rim))
+    return blurs
