@@ -64,7 +64,7 @@ class Tower:
             self._watcher = Watcher(self.camera, self.table, capture, self._viewfinder.offer, self._stopping)
             self._machine = Machine(lambda: (settings.host, self._server.port), self._examine)
             door = Door(self.secrets)
-            app = create_app(
+            self.app = create_app(
                 self.table,
                 self.secrets,
                 door,
@@ -73,7 +73,7 @@ class Tower:
                 self._machine,
                 demo.throw if demo else None,
             )
-            self._server: Server = Server(app, settings.host, settings.port)
+            self._server: Server = Server(self.app, settings.host, settings.port)
             claimed.callback(self._server.close)
             claimed.enter_context(announced(folder, settings.host, self._server.port))
             self._panel = self._claim_pins(claimed, settings, door, pins)

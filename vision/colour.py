@@ -89,7 +89,7 @@ def _commonest(faces: Floats) -> Floats:
 
 
 def _lamp(scene: Floats) -> tuple[Floats, bool]:
-    """What white would look like here, judged from the scene's brightest tenth, and whether its tint is known."""
+    """What white would look like here, by the scene's brightest tenth, and whether its tint is known."""
     tenth = len(scene) // 10
     brightest = scene[np.argpartition(scene.sum(axis=1), -tenth)[-tenth:]]
     white: Floats = np.sort(brightest, axis=0)[tenth // 2]

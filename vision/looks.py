@@ -28,7 +28,7 @@ def gilded_by_default(colour: Colour) -> tuple[bool, bool]:
         return relit > 0 and colour.seen.saturation > 0.38, False
     # Pale wood passes for a warm lamp, and would bleach a yellow die to ivory.
     bleached = seen > 1 and relit < 0 and colour.relit.saturation > 0.19
-    washed_out = relit < 0 and colour.seen.brightness > 245 and goldness(_deepened(colour.seen)) > 1
+    washed_out = relit < 0 and colour.seen.brightness > 245 and goldness(_deepened(colour.relit)) > 1
     return relit > 0, abs(relit) > 1 and not bleached and not washed_out
 
 

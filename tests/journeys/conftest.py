@@ -3,6 +3,7 @@ from gpiozero.pins.mock import MockFactory
 
 from gilded_tower.settings import Settings
 from gilded_tower.tower import Tower
+from tests.browser import browser, phones  # noqa: F401
 
 
 @pytest.fixture
