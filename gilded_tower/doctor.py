@@ -10,6 +10,7 @@ from device import power
 from device.board import pi_model
 from device.programs import MachineError
 from vision.advice import advise
+from vision.faces import FaceReader
 from vision.frame import Outline, Pixels
 
 ENOUGH_BYTES = 200_000_000
@@ -53,9 +54,11 @@ def _camera(name: str, fault: str | None, picture: Pixels | None) -> Finding:
 
 
 def _light(picture: Pixels, outline: Outline | None) -> list[Finding]:
-    return [
-        Finding(advice.subject.capitalize(), False, advice.text) for advice in advise(picture, outline)
-    ] or [Finding("Light", True, "Nothing is amiss with the light, glare or focus.")]
+    # Known dice are not taken for glare, and are the best place to judge the focus.
+    advice = advise(picture, outline, FaceReader().read(picture))
+    if not advice:
+        return [Finding("Light", True, "Nothing is amiss with the light, glare or focus.")]
+    return [Finding(each.subject.capitalize(), False, each.text) for each in advice]
 
 
 def _pins(fault: str | None, button_down: bool) -> Iterator[Finding]:

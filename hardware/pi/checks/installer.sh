@@ -1,6 +1,6 @@
 #!/bin/bash
-# Runs the installer in a throwaway Debian system: install, play the demo, upgrade, a failed upgrade, uninstall.
-# On the host's own architecture it also boots that system, with no network, to try the service under systemd.
+# Runs the installer in a throwaway Debian system: install, play the demo, uninstall. On the host's own
+# architecture it also boots that system, with no network, to try the service and good and bad upgrades.
 set -euo pipefail
 # shellcheck source=debian-root.sh
 source "$(dirname "$0")/debian-root.sh"
@@ -19,6 +19,7 @@ copy_project
 
 inside /src/hardware/pi/checks/steps.sh install
 if [[ $3 == "$(dpkg --print-architecture)" ]]; then
+    inside /src/hardware/pi/checks/steps.sh download
     rm -f "$root/var/tmp/booted.log" "$root/var/tmp/booted.passed"
     cat >"$root/etc/systemd/system/check.service" <<END
 [Unit]
@@ -32,8 +33,8 @@ ExecStart=/src/hardware/pi/checks/steps.sh booted
 ExecStartPost=touch /var/tmp/booted.passed
 StandardOutput=file:/var/tmp/booted.log
 END
-    timeout 600 systemd-nspawn --quiet --directory "$root" --private-network --register=no --keep-unit \
-        --console=passive --boot systemd.unit=check.service || true
+    timeout 1800 systemd-nspawn --quiet --directory "$root" --private-network --register=no --keep-unit \
+        --console=passive --boot systemd.unit=check.service >/dev/null 2>&1 || true
     cat "$root/var/tmp/booted.log"
     [[ -e $root/var/tmp/booted.passed ]]
 fi

@@ -59,17 +59,34 @@ install_and_play() {
     api rolls | jq --compact-output '.rolls[0] | [[.dice[].value], .outcome]'
     kill "$(pidof -x /opt/gilded-tower/current/bin/gilded-tower | tr ' ' '\n' | sort -n | tail -1)"
     check "it stops cleanly" wait $!
+}
 
+# The booted system will have no network.
+download_wheels() {
+    local pip=/opt/gilded-tower/current/bin/pip
+    "$pip" list --local --format freeze --exclude gilded-tower >/tmp/installed
+    "$pip" download --quiet --dest /wheels --no-deps --requirement /tmp/installed
+    "$pip" download --quiet --dest /wheels hatchling
+}
+
+install_offline() { PIP_NO_INDEX=1 PIP_FIND_LINKS=/wheels "$installer"; }
+
+upgrade() {
     local before
     before=$(kept)
-    "$installer" >/dev/null
+    install_offline >/dev/null
     check "running it again keeps keys, settings and hotspot" test "$(kept)" = "$before"
     check "and leaves one version" test "$(versions)" = 1
+}
 
-    echo 'raise SystemExit(1)' >>/src/gilded_tower/__init__.py
-    check "a broken upgrade fails" not quietly "$installer"
-    sed -i '$d' /src/gilded_tower/__init__.py
-    check "and the version before still works" test "$(key --gm) $(versions)" = "$gm_key 1"
+upgrade_broken_in() {
+    local before
+    before=$(readlink /opt/gilded-tower/current)
+    echo 'raise SystemExit(1)' >>"/src/gilded_tower/$1"
+    check "an upgrade with a broken $1 fails" not quietly install_offline
+    sed -i '$d' "/src/gilded_tower/$1"
+    check "and the version before is in place" test "$(readlink /opt/gilded-tower/current) $(versions)" = "$before 1"
+    check "and running" has_a_roll
 }
 
 service() { systemctl show gilded-tower --value --property "$1"; }
@@ -91,6 +108,11 @@ try_the_service() {
     check "the capture loop keeps the watchdog fed" test "$(service NRestarts)" = 0
     kill -STOP "$(service MainPID)"
     check "a hung tower is restarted" soon restarted
+
+    upgrade
+    check "the upgraded tower runs, with the roll" has_a_roll
+    upgrade_broken_in __init__.py
+    upgrade_broken_in tower.py
 
     systemctl stop gilded-tower
     check "it stops cleanly" test "$(service Result)" = success
@@ -118,6 +140,7 @@ uninstall() {
 
 case $1 in
 install) install_and_play ;;
+download) download_wheels ;;
 booted) try_the_service ;;
 uninstall) uninstall ;;
 esac
