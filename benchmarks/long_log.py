@@ -37,7 +37,7 @@ def fill(folder: Path, rolls: int = 100_000, per_session: int = 80) -> None:
 
 
 def play(table: Table, rolls: int, photo: c.Photo | None = None) -> None:
-    """Declared and undeclared rolls, with some drive, doubts, corrections, notes and voids."""
+    """Declared and undeclared rolls, with some drive, assists, doubts, corrections, notes and voids."""
     chance, tracks = random.Random(7), itertools.count()
     drives = {drive: {"maximum": 6, "available": 6} for drive in ("nerve", "cunning", "intuition")}
     investigators = []
@@ -57,6 +57,13 @@ def play(table: Table, rolls: int, photo: c.Photo | None = None) -> None:
         if number % 5:
             who = chance.choice(investigators)
             tap(c.Declare, investigator_id=who, action=chance.choice(ACTIONS), drive=chance.choice((0, 0, 1)))
+        if number % 10 == 1 and (declared := table.snapshot.armed):
+            tap(
+                c.Assist,
+                declaration_id=declared.id,
+                helper_id=chance.choice(investigators),
+                drive="intuition",
+            )
         pool: dict[Kind, int] = (
             armed.dice if (armed := table.snapshot.armed) else {"standard": chance.randint(3, 6)}
         )

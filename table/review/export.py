@@ -26,7 +26,7 @@ ROLLS_A_CHUNK = 100
 
 _TYPED_BY_PEOPLE = ("session_name", "assignment", "investigator", "note")
 _KIND_LETTERS = {"standard": "", "gilded": "g", "risk": "r"}
-_FORMULA = r"[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]"
+_FORMULA = r"['\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _VALUE = rf"(?:\s*(?:true|false)\s*|(?=.*\d)(?:[\d\s.,:/%$€£()+\-e]|[ap]m|{_MONTH}\b)+)$"
 _NOT_READ_AS_TEXT = re.compile(f"{_FORMULA}|{_VALUE}", re.IGNORECASE)

@@ -34,7 +34,7 @@ class Tally:
     thrown: Counter[Outcome] = field(default_factory=Counter)
     expected: dict[Outcome, float] = field(default_factory=lambda: dict.fromkeys(OUTCOMES, 0.0))
     variance: float = 0
-    drive_spent: int = 0
+    drive_spent: int = 0  # on their own rolls and on assists
     drive_back: int = 0
     resistances: int = 0
 
@@ -108,6 +108,9 @@ def recap(db: sqlite3.Connection, session_id: int) -> Recap:
     ):
         table.add(alike)
         tallies.setdefault(alike["investigator_id"], Tally()).add(alike)
+    for helper, points in _assists(db, session_id):
+        table.drive_spent += points
+        tallies.setdefault(helper, Tally()).drive_spent += points
     rollers = [_roller(db, session_id, who, tally) for who, tally in tallies.items()]
     last = db.execute(
         f"SELECT outcome, rules FROM rolls WHERE session_id = ? AND {COUNTED} ORDER BY id DESC LIMIT ?",
@@ -123,7 +126,23 @@ def recap(db: sqlite3.Connection, session_id: int) -> Recap:
     )
 
 
+def _assists(db: sqlite3.Connection, session_id: int) -> list[tuple[str, int]]:
+    """The drive that each helper spent on other people's rolls."""
+    return db.execute(
+        f"""SELECT json_extract(entry.value, '$.account.investigator_id'), -sum(json_extract(entry.value, '$.due'))
+            FROM roll_records INDEXED BY records_with_assists
+            CROSS JOIN rolls USING (id) CROSS JOIN json_each(record, '$.ledger') AS entry
+            WHERE instr(record, '"assist"') AND session_id = ? AND {COUNTED}
+                AND json_extract(entry.value, '$.account.reason') = 'assist'
+            GROUP BY 1""",
+        [session_id],
+    ).fetchall()
+
+
 def _roller(db: sqlite3.Connection, session_id: int, investigator_id: str | None, tally: Tally) -> Roller:
+    if not tally.rolls:  # they only assisted
+        sheet = db.execute("SELECT json_extract(sheet, '$.name') FROM sheets WHERE id = ?", [investigator_id])
+        return Roller(investigator_id, next(sheet, ["A former investigator"])[0], tally, 0, 0)
     theirs = f"FROM rolls WHERE session_id = ? AND investigator_id IS ? AND {COUNTED}"
     (name,) = db.execute(
         f"SELECT investigator FROM rolls WHERE id = (SELECT max(id) {theirs})", [session_id, investigator_id]

@@ -7,6 +7,7 @@ CREATE INDEX rolls_for_recap ON rolls (
 CREATE INDEX rolls_in_turn ON rolls (session_id, investigator_id, id, outcome, status, hidden)
 WHERE status = 'counted' AND hidden = 0;
 CREATE INDEX rolls_noted ON rolls (session_id, id) WHERE note != '';
+CREATE INDEX records_with_assists ON roll_records (id) WHERE instr(record, '"assist"');
 CREATE INDEX rolls_left_out ON rolls (id) WHERE status != 'counted' OR hidden;
 
 CREATE INDEX dice_by_look ON dice (look, value, throw_id, standing, confirmed, doubt, kind_sure)

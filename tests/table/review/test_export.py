@@ -70,6 +70,7 @@ def test_names_and_notes_keep_their_accents_and_are_never_formulas(evening):
         " =1",
         "\uff1d1",
         "007",
+        "'Tis",
         "1-2",
         "3/4",
         "1e5",

@@ -52,6 +52,19 @@ def test_trades_and_resistances_change_results_but_not_luck(evening, kat, night)
     assert (tally.drive_spent, tally.drive_back, tally.resistances) == (3, 1, 1)
 
 
+def test_an_assist_is_drive_spent_by_the_helper(evening, kat, bo, night):
+    for void in (False, True):
+        declaration = evening.declare(kat, "strike", drive=1)
+        evening.tap(c.Assist, declaration_id=declaration, helper_id=bo, drive="cunning")
+        roll = evening.drop("1 2 3")
+        if void:
+            evening.on(roll, c.VoidRoll)
+    assert {each.name: (each.tally.rolls, each.tally.drive_spent) for each in night().rollers} == {
+        "Kat": (1, 1),
+        "Bo": (0, 1),
+    }
+
+
 def test_a_streak_runs_through_other_investigators_rolls(evening, kat, bo, night):
     for face in "6145621":
         evening.declare(kat, "strike")
