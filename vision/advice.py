@@ -10,12 +10,13 @@ import numpy as np
 
 from vision.die import Die
 from vision.frame import Outline, Pixels
-from vision.tracking.view import NEIGHBOURS, Patch, outline_mask
+from vision.tracking.view import Patch, outline_mask, square
 
 WORKING_SIDE = 640
 MIDDLE = ((0.3, 0.2), (0.7, 0.2), (0.7, 0.8), (0.3, 0.8))  # surely tray, even before it is outlined
 DARKEST = 30  # the picture's brightest parts, of 255; the tray itself may be black
 WHITE = 250
+HALO = 140
 MOST_WHITE = 0.4  # shares of the tray
 MOST_GLARE = 0.004
 MOST_UNEVEN = 4.0  # the bright end of the tray over the dark end
@@ -34,7 +35,7 @@ class Advice:
 
 
 def advise(picture: Pixels, outline: Outline | None = None, dice: Sequence[Die] = ()) -> list[Advice]:
-    """What to mend; nothing if all is well. Pass the dice read in it, or a white one may pass for glare."""
+    """What to mend; nothing if all is well. Focus is judged at the dice, or else at the sharpest edges."""
     scale = min(1.0, WORKING_SIDE / max(picture.shape))
     grey = cv2.resize(_grey(picture), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     patches = [Patch(die.x * scale, die.y * scale, die.size * scale) for die in dice]
@@ -81,8 +82,9 @@ def _unevenness(grey: Pixels, floor: Pixels) -> Advice | None:
 
 
 def _glare(grey: Pixels, floor: Pixels) -> Advice | None:
-    white = cv2.morphologyEx(cv2.inRange(grey, np.array(WHITE), np.array(255)), cv2.MORPH_OPEN, NEIGHBOURS)
-    if np.mean(white[floor > 0] > 0) > MOST_GLARE:
+    # A reflection fades out softly, where a white die has pips and edges close by.
+    core = (grey >= WHITE) & (cv2.erode(grey, square(17)) > HALO)
+    if np.mean(core[floor > 0]) > MOST_GLARE:
         return Advice("glare", "A light is mirrored in the tray. Move it aside, or line the tray with felt.")
     return None
 
@@ -99,7 +101,7 @@ def _focus(grey: Pixels, dice: Sequence[Patch]) -> Advice | None:
 
 
 def _sharpness(grey: Pixels) -> float | None:
-    narrow, wide = (cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((n, n), np.uint8)) for n in (3, 9))
+    narrow, wide = (cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, square(n)) for n in (3, 9))
     if wide.max() < FAINTEST_EDGE:
         return None
     strong = wide >= 0.6 * np.quantile(wide, 0.999)

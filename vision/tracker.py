@@ -128,16 +128,12 @@ class _Watch:
         if len(readings) < 2:
             return None
         if len(readings) < MOST_READINGS:
-            if not agree(*readings[-2:]) or any(map(self._is_moving, reading)):
+            # A die can roll so near a hand that it passes for a part of it.
+            if not agree(*readings[-2:]) or any(self._watcher.is_moving(seen.patch) for seen in reading):
                 return None
             if len(readings) < READINGS_IN_DOUBT and any(seen.die.doubt for seen in (*readings[0], *reading)):
                 return None
         return self._count(frame, consensus(readings[-READINGS_IN_DOUBT:]), pixels)
-
-    def _is_moving(self, seen: Seen) -> bool:
-        """True of a die that rolls so near a hand that it passes for a part of it."""
-        recent = seen.patch.of(self._watcher.moved_at, 0.8) > self._watcher.view.seconds - REST
-        return bool(recent.mean() > 0.2)
 
     def _needs_counting(self, now: float) -> bool:
         watcher = self._watcher
@@ -145,7 +141,8 @@ class _Watch:
             return now - self._counted.seconds >= REST
         if watcher.stirred_at <= self._counted.seconds or now - self._read_at < QUIET:
             return False
-        hand_has_left = self._counted.seconds < self._hand_at < now - GONE
+        # Something else in the picture may never be quiet.
+        hand_has_left = self._counted.seconds < self._hand_at < now - QUIET and not self._flights.under_way
         if not hand_has_left and now - watcher.stirred_at < QUIET:
             return False
         changes = cv2.bitwise_and(watcher.changes_since(self._counted), self.inside)

@@ -7,7 +7,7 @@ import cv2
 
 from vision.frame import Pixels
 from vision.tracking.hands import Intrusion, outlines
-from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, square
+from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, likeness, square
 
 # In die edges.
 WIDEST = 7.0  # six dice in a bunch are no wider
@@ -19,6 +19,8 @@ BESIDE = 1.5
 # In thresholds. The edge of a shadow barely passes one; a die does so by far.
 BOLD = 2.0
 BOLD_IN_SHADE = 4.0
+
+SAME_MARKINGS = 0.6
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,9 @@ def find_blurs(moving: Pixels, view: View, earlier: View, intrusion: Intrusion, 
         shaded = cv2.countNonZero(cv2.bitwise_and(moving[box], intrusion.shade[box])) > 0
         strength = cv2.norm(view.detail[box], earlier.detail[box], cv2.NORM_INF) / scale.threshold
         bold = pixels >= BOLD_AREA * edge**2 and strength >= (BOLD_IN_SHADE if shaded else BOLD)
+        if bold and shaded:
+            # A shadow's edge that crosses a resting die leaves its markings where they were.
+            bold = likeness(view.detail[box], earlier.detail[box]) < SAME_MARKINGS
         around = Patch(left + width / 2, top + height / 2, max(width, height) + 2 * BESIDE * edge)
         at_rim = scale.reaches_rim(outline, moving)
         blurs.append(Blur(left, top, width, height, bold, shaded, on_hand, around.share(hand) > 0, at_rim))

@@ -47,6 +47,10 @@ class Flights:
             self.loose_at = seconds
         return loose
 
+    @property
+    def under_way(self) -> bool:
+        return any(flight.seconds - flight.since < LONGEST_SPIN for flight in self._latest)
+
     def onto(self, patch: Patch) -> list[Flight]:
         return [each for each in self._unexplained if each.blur.distance(patch) < 0.2 * patch.edge]
 

@@ -52,11 +52,11 @@ class Judge:
         flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
         throw = self._thrown(census, flown) if flown else self._uncovered(census)
         if throw is None:
-            hand = self._watcher.intrusion.hand
-            self.tray.follow(
-                census.knocked, [seen for seen in census.fresh if not seen.patch.share(hand, 2.5)]
-            )
+            self.tray.follow(census.knocked, [seen for seen in census.fresh if self._lies_alone(seen.patch)])
         return throw
+
+    def _lies_alone(self, patch: Patch) -> bool:
+        return not (patch.share(self._watcher.intrusion.hand, 2.5) or self._watcher.is_moving(patch))
 
     def _thrown(self, census: Census, flown: Mapping[Seen, Flight]) -> Throw | None:
         since = min(flight.since for flight in flown.values())

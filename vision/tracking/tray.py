@@ -4,13 +4,11 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-import cv2
-
 from vision.colour import Colour, distances
 from vision.die import Die
 from vision.frame import Pixels
 from vision.tracking.agreement import Reading, Seen, at_place
-from vision.tracking.view import Patch
+from vision.tracking.view import Patch, likeness
 from vision.tracking.watcher import Watcher
 
 LIKENESS = 0.7  # the correlation from which a place still shows its die
@@ -119,7 +117,7 @@ class Tray:
 
     def _shows(self, track: Track) -> bool:
         place = track.patch.of(self._watcher.view.detail, 1.5)
-        return float(cv2.matchTemplate(place, track.picture, cv2.TM_CCOEFF_NORMED).max()) >= LIKENESS
+        return likeness(place, track.picture) >= LIKENESS
 
     def _handled(self, track: Track) -> bool:
         return bool(track.patch.of(self._watcher.handled_at, 1.5).max() >= track.seen_at)

@@ -99,6 +99,11 @@ def outline_mask(outline: Outline | None, shape: tuple[int, ...]) -> Pixels:
     return cv2.fillPoly(np.zeros(shape[:2], np.uint8), [corners], (255,))
 
 
+def likeness(picture: Pixels, part: Pixels) -> float:
+    """The best correlation of `part` with any place in the picture."""
+    return float(cv2.matchTemplate(picture, part, cv2.TM_CCOEFF_NORMED).max())
+
+
 def above(picture: Pixels, threshold: float) -> Pixels:
     return cv2.threshold(picture, threshold, 255, cv2.THRESH_BINARY)[1]
 

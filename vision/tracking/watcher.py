@@ -132,6 +132,9 @@ class Watcher:
     def _view_before(self, seconds: float) -> View:
         return next((view for view in reversed(self._recent) if view.seconds <= seconds), self._recent[0])
 
+    def is_moving(self, patch: Patch) -> bool:
+        return bool(np.mean(patch.of(self.moved_at, 0.8) > self.view.seconds - 2 * STRIDE) > 0.2)
+
     def has_moved(self, patch: Patch, since: float) -> bool:
         """True as well where shake hides the answer."""
         unseen = not patch.share(self.scale.trimmed(np.ones_like(self.view.tone)), 0)
