@@ -19,16 +19,15 @@ from table.errors import NotFound, NotSaved, Refused
 from table.play import sheets
 from table.play.decide import decide
 from table.play.running import overdue
-from table.record import PastEvent
 from table.roll import Roll
 from table.snapshot import ChangeView, Correction, RollView, Snapshot
-from table.state import CIRCLE, Live, Moment, State
+from table.state import Live, Moment
 from table.storage import reading
 from table.storage.database import transaction
 from table.storage.folder import Folder
 from table.storage.store import Store
 from table.storage.writing import body_of
-from table.trace import describe
+from table.trace import change_view
 from table.views import ROLL, roll_view
 
 TICK_SECONDS = 0.25
@@ -166,7 +165,7 @@ class Table:
         """What changed one investigator's sheet, the `"circle"` or any of them, newest first."""
         with self._lock, self._store.watching():
             events = reading.changing_events(self._store.db, subject, limit, before)
-        return [_change_view(self._state, event) for event in events]
+        return [change_view(self._state, event) for event in events]
 
     def export_sheet(self, investigator_id: str) -> str:
         if not (sheet := self._state.sheets.get(investigator_id)):
@@ -294,18 +293,3 @@ def _tell(listeners: Iterable[Callable[[News], None]], news: News) -> None:
             listener(news)
         except Exception:
             log.exception("A listener to the table failed.")
-
-
-def _change_view(state: State, event: PastEvent) -> ChangeView:
-    names = {CIRCLE: "The circle"} | {id_: sheet.name for id_, sheet in state.sheets.items()}
-    return ChangeView(
-        event_id=event.id,
-        at=event.at,
-        cause="; ".join(dict.fromkeys(change.cause for change in event.changes)),
-        roll_id=event.changes[-1].roll_id,
-        lines=tuple(
-            describe(change, names.get(change.subject, "A former investigator"), state.game.rules)
-            for change in event.changes
-        ),
-        undone=event.undone,
-    )

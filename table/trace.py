@@ -5,7 +5,9 @@ from pydantic import JsonValue
 from rules.house import HouseRules
 from rules.names import ACTIONS
 from rules.wording import word
-from table.record import Change
+from table.record import Change, PastEvent
+from table.snapshot import ChangeView
+from table.state import CIRCLE, State
 
 _LABELS = {
     "marks": "{} marks",
@@ -28,7 +30,22 @@ _STATES = {  # when false, and when true
 _LONGEST = 60
 
 
-def describe(change: Change, name: str, rules: HouseRules) -> str:
+def change_view(state: State, event: PastEvent) -> ChangeView:
+    names = {CIRCLE: "The circle"} | {id_: sheet.name for id_, sheet in state.sheets.items()}
+    return ChangeView(
+        event_id=event.id,
+        at=event.at,
+        cause="; ".join(dict.fromkeys(change.cause for change in event.changes)),
+        roll_id=event.changes[-1].roll_id,
+        lines=tuple(
+            _line(change, names.get(change.subject, "A former investigator"), state.game.rules)
+            for change in event.changes
+        ),
+        undone=event.undone,
+    )
+
+
+def _line(change: Change, name: str, rules: HouseRules) -> str:
     """For example "Kat: Nerve 3 → 2"."""
     if change.path in _STATES:
         return f"{name}: {_STATES[change.path][bool(change.after)]}"

@@ -13,6 +13,7 @@ MIGRATIONS = {
 }
 SCHEMA_VERSION = max(MIGRATIONS)
 BUSY_SECONDS = 2.0
+WAL_BYTES = 8_000_000  # a restore passes through the WAL, which would otherwise stay that large
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -34,6 +35,7 @@ def open_for_writing(path: Path | None) -> sqlite3.Connection:
         check_version(connection)
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute(f"PRAGMA journal_size_limit = {WAL_BYTES}")
         connection.execute("PRAGMA foreign_keys = ON")
         migrate(connection)
     except BaseException:

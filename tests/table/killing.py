@@ -5,6 +5,7 @@ import random
 import signal
 import sys
 import time
+import traceback
 from contextlib import closing
 from pathlib import Path
 
@@ -42,6 +43,7 @@ def kill_once(folder, rng):
         try:
             play(folder, rng, report)
         finally:
+            traceback.print_exc()
             os._exit(1)
     os.close(report)
     with os.fdopen(listen) as reports:
