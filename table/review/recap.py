@@ -129,7 +129,8 @@ def recap(db: sqlite3.Connection, session_id: int) -> Recap:
 def _assists(db: sqlite3.Connection, session_id: int) -> list[tuple[str, int]]:
     """The drive that each helper spent on other people's rolls."""
     return db.execute(
-        f"""SELECT json_extract(entry.value, '$.account.investigator_id'), -sum(json_extract(entry.value, '$.due'))
+        f"""SELECT json_extract(entry.value, '$.account.investigator_id'),
+                -sum(json_extract(entry.value, '$.due'))
             FROM roll_records INDEXED BY records_with_assists
             CROSS JOIN rolls USING (id) CROSS JOIN json_each(record, '$.ledger') AS entry
             WHERE instr(record, '"assist"') AND session_id = ? AND {COUNTED}

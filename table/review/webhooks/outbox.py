@@ -70,7 +70,9 @@ def mark_done(db: sqlite3.Connection, name: str, done: Due) -> None:
 
 
 def note_problem(db: sqlite3.Connection, name: str, problem: str | None) -> None:
-    db.execute("UPDATE webhooks SET problem = ?1 WHERE name = ?2 AND problem IS NOT ?1", [problem, name])
+    db.execute(
+        "UPDATE webhooks SET problem = ? WHERE name = ? AND problem IS NOT ?", [problem, name, problem]
+    )
 
 
 def status(db: sqlite3.Connection, name: str) -> Status:
