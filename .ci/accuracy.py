@@ -1,4 +1,4 @@
-"""Scores the installed command on the real photos and clips, and fails where it does worse than accuracy.json.
+"""Scores the installed command on the real photos and clips, and fails below the floor in accuracy.json.
 
 `right` may not fall, and no other count there may rise. With `--record`, today's counts become the floor.
 """
