@@ -33,8 +33,10 @@ ExecStart=/src/hardware/pi/checks/steps.sh booted
 ExecStartPost=touch /var/tmp/booted.passed
 StandardOutput=file:/var/tmp/booted.log
 END
+    umount "$root/proc" # the container mounts its own
     timeout 1800 systemd-nspawn --quiet --directory "$root" --private-network --register=no --keep-unit \
-        --console=passive --boot systemd.unit=check.service >/dev/null 2>&1 || true
+        --console=passive --boot systemd.unit=check.service >"$root/var/tmp/console.log" 2>&1 || true
+    mount -t proc proc "$root/proc"
     cat "$root/var/tmp/booted.log"
     [[ -e $root/var/tmp/booted.passed ]]
 fi
