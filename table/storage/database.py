@@ -84,7 +84,7 @@ def is_corruption(error: BaseException) -> bool:
 def _open(path: Path | None, options: str) -> sqlite3.Connection:
     address = f"{path.absolute().as_uri()}?{options}" if path else ":memory:"
     connection = sqlite3.connect(
-        address, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        address, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
     connection.row_factory = sqlite3.Row
     try:
