@@ -320,12 +320,15 @@ def test_the_gm_adds_a_network_sees_the_card_and_shuts_down(rig, visit):
     check_page(page)
 
 
-def test_the_printed_cards_codes_scan_to_the_wifi_and_the_player_link(rig, visit):
+def test_the_printed_cards_codes_scan_to_the_wifi_and_the_player_link(rig, visit, monkeypatch):
+    # Fixed codes, because OpenCV's scanner gives up on a few valid ones.
+    monkeypatch.setattr(rig.secrets, "key", lambda role: f"{role:d}" * 32)
+    monkeypatch.setattr(rig.machine, "address", lambda: "http://192.168.1.20:8066")
     page = visit("gm", "/card", shape=LAPTOP)
     page.emulate_media(media="print")
     expect(page.get_by_role("navigation")).to_be_hidden()
     assert [scan(code) for code in page.locator(".qr").all()] == [
         "WIFI:T:WPA;S:Gilded Tower;P:lamplight-42;;",
-        rig.secrets.link("http://10.42.0.1:8066", Role.PLAYER),
-        rig.link("player"),
+        "http://10.42.0.1:8066/?key=" + "2" * 32,
+        "http://192.168.1.20:8066/?key=" + "2" * 32,
     ]
