@@ -60,7 +60,7 @@ class Group:
         while _last_throw(now) == earlier:
             version = now.version
             now = table.wait(version, PATIENCE_MS / 1000, gm=True)
-            assert now.version != version, f"the tower never saw {dice}"
+            assert now.version != version, now.camera_fault or f"the tower never saw {dice}"
         assert sorted(die.value for die in now.latest.dice) == sorted(
             parse_die(d).value for d in dice.split()
         )

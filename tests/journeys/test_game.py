@@ -1,10 +1,17 @@
 """Whole scenes of the game, on four phones, with every die read from the camera's frames."""
 
+import random
+
 import pytest
 
 from rules.sheet import Scar
 from tests.browser import browser, phones  # noqa: F401
 from tests.journeys.group import Group
+
+
+@pytest.fixture(autouse=True)
+def same_tumbles_every_run():
+    random.seed(6)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from rules import circle, house, names, sheet
 from table.snapshot import InvestigatorView
 from web.access import COOKIE_SECONDS, is_gm, needs
 from web.context import site
-from web.game.parts import find_investigator
+from web.game.parts import find_investigator, id_in
 from web.keys import Role
 from web.live import page_snapshot
 
@@ -107,5 +107,4 @@ def _investigator(investigator_id: str) -> InvestigatorView:
 
 
 def _claimed_roll_id() -> int | None:
-    claim = request.args.get("claim", "")
-    return int(claim) if claim.isdecimal() and len(claim) < 16 else None
+    return id_in(request.args.get("claim", ""))

@@ -18,6 +18,11 @@ def find_investigator(snapshot: Snapshot, investigator_id: str) -> InvestigatorV
     return found
 
 
+def id_in(text: str) -> int | None:
+    """The roll or event that an address names, if it names one."""
+    return int(text) if text.isdecimal() and len(text) < 16 else None
+
+
 def _add_table_part(name: str, role: Role) -> None:
     @part(name, role)
     def draw(snapshot: Snapshot, subject: str) -> str:
@@ -43,8 +48,7 @@ for _name in ("gm-scene", "gm-party", "gm-circle", "gm-rules"):
 def changes(snapshot: Snapshot, subject: str) -> str:
     """The subject is `INVESTIGATOR/BEFORE`. Either may be empty, for everyone and for the newest."""
     investigator_id, _, before = subject.partition("/")
-    older_than = int(before) if before.isdecimal() and len(before) < 16 else None
-    found = site().table.changes(investigator_id or None, CHANGES_A_PAGE + 1, older_than)
+    found = site().table.changes(investigator_id or None, CHANGES_A_PAGE + 1, id_in(before))
     return render_template(
         "game/parts/changes.html", changes=found[:CHANGES_A_PAGE], more=len(found) > CHANGES_A_PAGE
     )

@@ -43,6 +43,27 @@ def test_a_players_turn(rig, ids, tell, kat, look):
     look(kat, "called", "Pick an action", "high stakes")
 
 
+def test_long_names_and_the_largest_and_smallest_pools(rig, ids, tell, kat, look):
+    me, odile = ids["Kat"], ids["Odile"]
+    tell("set-rules", rules=SCREEN)
+    boxes = {"body": 3, "brain": 2, "bleed": 1}
+    long = {"name": "Katarzyna Wolkenstein-Featherstonehaugh III", "harm_boxes": boxes}
+    tell("edit-sheet", investigator_id=me, sheet=long)
+    tell("edit-sheet", investigator_id=odile, sheet={"name": "O" * 60})
+    tell("declare", investigator_id=odile, action="sense")
+    kat.declares("Sense")
+    look(kat, "no-dice", "the lower counts", "Roll now")
+    tell("call-roll", investigator_ids=[me], action="survey", stakes="high", risk=2)
+    kat.sees("two risk")
+    kat.adds("2 Intuition")
+    kat.sends("Roll now")
+    look(kat, "six", "Drop three standard, one gilded, two risk")
+    rig.throw("1 2 3 g1 r2 r2")
+    look(kat, "harms", "Resist with Bleed")
+    kat.sends("Resist with Mind")
+    look(kat, "resisting", "resisting")
+
+
 def test_a_players_sheet(ids, tell, kat, look):
     me = ids["Kat"]
     for harm in ["body"] * 4 + ["bleed"] * 3:

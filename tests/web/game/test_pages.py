@@ -1,4 +1,11 @@
+import random
+from contextlib import suppress
+
 import pytest
+
+from rules.house import QUICKSTART, SCREEN
+from rules.names import ACTIONS, DRIVES, HARMS
+from table.errors import Refused
 
 
 def test_play_asks_once_and_then_returns_to_the_same_investigator(rig, ids):
@@ -44,3 +51,46 @@ def test_older_changes_are_a_page_away(rig, ids, tell):
         rig.client("gm").get("/gm/changes?before=" + newest.partition("?before=")[2].partition('"')[0]).text
     )
     assert ["joined the circle" in page for page in (newest, older)] == [False, True]
+
+
+def test_the_pages_draw_whatever_happens_at_the_table(rig, ids, tell):
+    pick = random.Random(6).choice
+    phone, everyone = rig.client("gm"), list(ids.values())
+    for _ in range(300):
+        now = rig.table.gm_snapshot
+        me, other = pick(everyone), pick(everyone)
+        roll = {"roll_id": pick([line.id for line in now.recent[:3]] or [1])}
+        waiting = {"declaration_id": pick([each.id for each in now.queue] or [1])}
+        name, fields = pick(
+            [
+                ("declare", {"investigator_id": me, "action": pick(ACTIONS), "drive": pick((0, 1))}),
+                ("call-roll", {"action": pick((None, *ACTIONS))}),
+                ("assist", {**waiting, "helper_id": other, "drive": pick(DRIVES)}),
+                ("claim-roll", {**roll, "investigator_id": me, "action": pick(ACTIONS)}),
+                *(
+                    (name, roll)
+                    for name in ("resist", "accept-dice", "drop-again", "void-roll", "take-gilded")
+                ),
+                ("hide-next", {"hide": pick((True, False, False))}),
+                ("take-mark", {"investigator_id": me, "harm": pick(HARMS)}),
+                ("bring-to-safety", {"investigator_id": me}),
+                ("spend-resource", {"investigator_id": me, "resource": pick(("refresh", "train"))}),
+                ("set-rules", {"rules": pick((QUICKSTART, QUICKSTART, SCREEN))}),
+                (pick(("start-session", "end-session")), {}),
+                *[("throw", {})] * 4,
+            ]
+        )
+        with suppress(Refused):
+            if name == "throw":
+                rig.throw(pick(("3", "2 g5", "6 2 g4", "1 4?", "1 2 3 4 5 6 r6")), pick(("", "", "", "2")))
+            else:
+                tell(name, **fields)
+        assert [phone.get(page).status_code for page in (f"/play/{me}", "/gm")] == [200, 200], name
+
+
+def test_a_roll_still_draws_after_its_helper_has_left(rig, ids, tell):
+    declared = tell("declare", investigator_id=ids["Kat"], action="strike")
+    tell("assist", declaration_id=declared.declaration_id, helper_id=ids["Odile"], drive="nerve")
+    rig.throw("2 5")
+    tell("remove-investigator", investigator_id=ids["Odile"])
+    assert "Strike 1 + someone who left’s Nerve" in rig.client().get(f"/play/{ids['Kat']}").text
