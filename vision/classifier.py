@@ -15,17 +15,21 @@ from vision.network import Floats, Network
 GLANCE_SIDE, STUDY_SIDE = 48, 64
 
 # A classifier's outputs. The faces are "not a d6", 1 to 6, and "a logo".
-FACES, PLACE, SKEW, STACKED, SIGNATURE = slice(0, 8), slice(8, 11), slice(11, 13), 13, slice(14, 38)
-OUTPUTS = SIGNATURE.stop
+FACES, PLACE, SKEW, SIGNATURE = slice(0, 8), slice(8, 11), slice(11, 13), slice(14, 37)
+STACKED, CUT_OFF, OUTPUTS = 13, 37, 38
 
 
 @dataclass(frozen=True, eq=False)
 class Opinion:
-    spot: Spot  # centred and sized afresh; its score is the chance that this is a d6
+    spot: Spot  # centred and sized afresh
     faces: Floats  # the chance of each
     skew: complex  # from the body's centre to the top face's, in half edges
     stacked: float
     signature: Floats
+
+    @property
+    def d6(self) -> float:
+        return 1 - float(self.faces[0])
 
     @property
     def value(self) -> int:
@@ -59,9 +63,7 @@ class Classifier:
             across, down, growth = row[PLACE].tolist()
             size = spot.size / zoom
             shift = complex(across, down) * back * size
-            moved = Spot(
-                spot.x + shift.real, spot.y + shift.imag, size * math.exp(growth), 1 - float(faces[0])
-            )
+            moved = Spot(spot.x + shift.real, spot.y + shift.imag, size * math.exp(growth), spot.score)
             stacked = 0.5 + 0.5 * math.tanh(row[STACKED] / 2)
             opinions.append(Opinion(moved, faces, complex(*row[SKEW]) * back, stacked, row[SIGNATURE]))
         return opinions

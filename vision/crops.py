@@ -30,7 +30,7 @@ def cut(pixels: Pixels, matrix: npt.NDArray[np.float64], side: int) -> Pixels:
 
 
 def normalised(crops: Sequence[Pixels]) -> npt.NDArray[np.float32]:
-    """A batch for a network, channels first, with the brightness and contrast of each crop's middle removed."""
+    """A batch for a network, channels first, freed of the brightness and contrast of each crop's middle."""
     batch = np.ascontiguousarray(np.stack(crops).transpose(0, 3, 1, 2)).astype(np.float32)
     margin = batch.shape[-1] // 4
     for planes, crop in zip(batch, crops, strict=True):

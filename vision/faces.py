@@ -3,6 +3,7 @@
 Every spot gets a glance from a small network. Only what that leaves in doubt is studied by a larger one.
 """
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import numpy as np
 from vision import lie
 from vision.classifier import GLANCE_SIDE, STUDY_SIDE, Classifier, Opinion
 from vision.die import Die, Doubt
-from vision.finder import LONG_SIDE, Finder, Spot, distinct
+from vision.finder import LONG_SIDE, Finder, Spot
 from vision.frame import Pixels
 from vision.logos import Logo, recognise, signature
 from vision.network import WEIGHTS
@@ -19,13 +20,13 @@ from vision.network import WEIGHTS
 __all__ = ["FaceReader", "Logo", "Spot"]
 
 PLAIN_AT_A_GLANCE = 0.99
-NOTHING_AT_A_GLANCE = 0.03
-IS_A_DIE = 0.5
+FINDER_WEIGHT = 2.0
+WORTH_STUDYING, IS_A_DIE = -3.0, 0.5
 SURE = 0.9
-STUDIES = ((0, 1.0), (14, 1.12), (-14, 0.92))  # each a turn in degrees and a zoom
+STUDIES = ((12, 1.08), (-12, 0.96))  # each a turn in degrees and a zoom
 
 # The finder is at its best on dice between these sizes, in its own pixels.
-SMALL, LARGE = 12, 60
+SMALL, LARGE = 11, 56
 
 
 class FaceReader:
@@ -49,24 +50,55 @@ class FaceReader:
         """What the networks make of each d6."""
         dice = self._examine(pixels, self.find(pixels))
         for long_side in _other_scales(dice, max(pixels.shape[:2])):
-            spots = self._finder.find(pixels, long_side)
-            dice += self._examine(pixels, [s for s in spots if not any(s.overlaps(die.spot) for die in dice)])
-        by_spot = {die.spot: die for die in dice}
-        return [by_spot[spot] for spot in distinct(by_spot)]
+            settled = [die.spot for die in dice if die.confidence > PLAIN_AT_A_GLANCE]
+            spots = [
+                spot for spot in self._finder.find(pixels, long_side) if not any(map(spot.overlaps, settled))
+            ]
+            dice += self._examine(pixels, spots)
+        return _one_for_each_die(dice)
 
     def _examine(self, pixels: Pixels, spots: list[Spot]) -> list[Opinion]:
         plain, doubtful = [], []
         for spot, glance in zip(spots, self._glance.look(pixels, spots), strict=True):
-            if glance.confidence > PLAIN_AT_A_GLANCE and glance.stacked < 0.1 and spot.score > 0.5:
+            if (
+                glance.confidence > PLAIN_AT_A_GLANCE
+                and glance.stacked < 0.1
+                and _evidence(glance) > IS_A_DIE
+            ):
                 plain.append(glance)
-            elif glance.spot.score > NOTHING_AT_A_GLANCE:
-                doubtful.append(glance.spot if glance.spot.score > IS_A_DIE else spot)
-            elif spot.score > 0.6:
-                doubtful.append(spot)
-        looks = [self._study.look(pixels, doubtful, degrees, zoom) for degrees, zoom in STUDIES]
-        looks.append(self._glance.look(pixels, doubtful))
-        studied = [_pooled(opinions) for opinions in zip(*looks, strict=True)]
-        return plain + [opinion for opinion in studied if opinion.spot.score > IS_A_DIE]
+            elif _evidence(glance) > WORTH_STUDYING:
+                doubtful.append(spot if glance.d6 < 0.5 else glance.spot)
+        doubtful = [spot for spot in doubtful if not any(_part_of(spot, die) for die in plain)]
+        centred = [
+            look.spot for look in self._study.look(pixels, doubtful) if _evidence(look) > WORTH_STUDYING
+        ]
+        looks = [self._study.look(pixels, centred, degrees, zoom) for degrees, zoom in STUDIES]
+        studied = map(_pooled, zip(*looks, self._glance.look(pixels, centred), strict=True))
+        return plain + [opinion for opinion in studied if _evidence(opinion) > IS_A_DIE]
+
+
+def _evidence(opinion: Opinion) -> float:
+    """That this is a d6, in log odds. The finder saw its surroundings, and the classifier its detail."""
+    return _log_odds(opinion.d6) + FINDER_WEIGHT * _log_odds(opinion.spot.score)
+
+
+def _log_odds(chance: float) -> float:
+    return math.log((chance + 1e-3) / (1 - chance + 1e-3))
+
+
+def _one_for_each_die(opinions: list[Opinion]) -> list[Opinion]:
+    dice: list[Opinion] = []
+    for opinion in sorted(opinions, key=_evidence, reverse=True):
+        weak = opinion.d6 < SURE
+        if not any(opinion.spot.overlaps(die.spot) or (weak and _part_of(opinion.spot, die)) for die in dice):
+            dice.append(opinion)
+    return dice
+
+
+def _part_of(spot: Spot, die: Opinion) -> bool:
+    """Whether the spot is one of this die's pips, corners or side faces."""
+    gap, size = complex(spot.x - die.spot.x, spot.y - die.spot.y), die.spot.size
+    return abs(gap + die.skew * size / 2) < size * (0.8 if spot.size < 0.6 * size else 0.45)
 
 
 def _other_scales(dice: list[Opinion], long_side: int) -> list[int]:
@@ -81,7 +113,7 @@ def _pooled(looks: Sequence[Opinion]) -> Opinion:
     faces = np.mean([look.faces for look in looks], axis=0)
     x, y, size = np.mean([(look.spot.x, look.spot.y, look.spot.size) for look in looks], axis=0).tolist()
     return Opinion(
-        Spot(x, y, size, 1 - float(faces[0])),
+        Spot(x, y, size, looks[0].spot.score),
         faces,
         sum(look.skew for look in looks) / len(looks),
         sum(look.stacked for look in looks) / len(looks),

@@ -29,7 +29,7 @@ class Spot:
         return math.hypot(self.x - other.x, self.y - other.y) < 0.5 * max(self.size, other.size)
 
 
-def distinct(spots: Iterable[Spot]) -> list[Spot]:
+def _distinct(spots: Iterable[Spot]) -> list[Spot]:
     """The best of each group of spots that lie on one die."""
     kept: list[Spot] = []
     for spot in sorted(spots, key=lambda spot: -spot.score):
@@ -61,4 +61,4 @@ class Finder:
             sizes / shrink,
             1 / (1 + np.exp(-logits[y, x])),
         )
-        return distinct(map(Spot, *(column.tolist() for column in found)))
+        return _distinct(map(Spot, *(column.tolist() for column in found)))

@@ -7,7 +7,7 @@ import numpy as np
 from vision.classifier import Opinion
 from vision.die import Doubt
 
-CUT_OFF = 0.42  # in edges from the face's centre: nearer to the picture's border, a pip may be out of view
+IN_VIEW = 0.4  # in edges from the face's centre: nearer to the picture's border, a pip may be out of view
 STACKED = 0.5
 COCKED = 0.4  # the difference in skew, roughly radians, from how a flat die would look in that place
 
@@ -20,7 +20,7 @@ def doubts(dice: Sequence[Opinion], width: int, height: int) -> list[Doubt | Non
     found: list[Doubt | None] = []
     for die, lean in zip(dice, _leans(dice, width, height), strict=True):
         spot = die.spot
-        if min(spot.x, spot.y, width - spot.x, height - spot.y) < CUT_OFF * spot.size:
+        if min(spot.x, spot.y, width - spot.x, height - spot.y) < IN_VIEW * spot.size:
             found.append("cut-off")
         elif die.stacked > STACKED:
             found.append("stacked")

@@ -48,7 +48,8 @@ def markings(style: Style, tile: int) -> Floats:
     ink = strip.reshape(-1, tile).astype(np.float32) / 255
     wall = tile * (0.02 if style.typeface else style.pip_radius * 0.5)
     hollow = cv2.GaussianBlur(ink, (0, 0), wall)
-    across, down = (cv2.Sobel(hollow, -1, dx, 1 - dx, scale=wall * style.depth * 0.4) * ink for dx in (1, 0))
+    steepness = (ink + style.lip * (1 - ink)) * (wall * style.depth * 0.4)
+    across, down = (cv2.Sobel(hollow, -1, dx, 1 - dx) * steepness for dx in (1, 0))
     return np.asarray(cv2.merge([ink, across, down]), np.float32)
 
 

@@ -67,7 +67,7 @@ def turn(x: float, y: float, z: float) -> Floats:
 
 
 def resting(value: int, angle: float = 0.0, tilt: tuple[float, float] = (0.0, 0.0), sides: int = 6) -> Floats:
-    """The rotation that shows `value`, spun by `angle`, its face then tipped right and down by `tilt` radians."""
+    """The rotation that shows `value`, spun by `angle`, then tipped right and down by `tilt` radians."""
     shape, face = solid(sides), value - 1
     upright = np.stack([shape.across[face], shape.down[face], -shape.normals[face]])
     return turn(tilt[1], -tilt[0], 0) @ turn(0, 0, angle) @ upright

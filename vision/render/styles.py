@@ -35,6 +35,7 @@ class Style:
     pip_hole: float = 0.0  # pips are rings, with a hole of this share of their radius
     accent: Colour | None = None  # the ink of the one and the four
     depth: float = 0.5  # of the engraving
+    lip: float = 0.0  # how far its rim is rounded over, to catch the light
 
     vein: Colour = (255, 255, 255)  # the second material, mixed in by the next three
     marbling: float = 0.0

@@ -1,0 +1,30 @@
+"""Drawn scenes, kept on disk in shards so that a stopped run carries on where it was."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from vision.frame import Pixels
+from vision.training.marks import Picture, joined
+from vision.training.scenes import training_scene
+
+SHARD = 200
+
+
+def drawn_scenes(work: Path, count: int, seed: int, backdrops: Sequence[Pixels]) -> list[Picture]:
+    scenes = []
+    for first in tqdm(range(0, count, SHARD), "drawing scenes", unit="shard"):
+        pixels, labels = work / f"scenes-{first}.npy", work / f"marks-{first}.npz"
+        if not labels.exists():
+            rng = np.random.default_rng([seed, first])
+            shard = [training_scene(rng, backdrops) for _ in range(min(SHARD, count - first))]
+            np.save(pixels, np.stack([scene.pixels for scene in shard]))
+            ends = np.cumsum([len(scene.marks) for scene in shard])
+            np.savez(work / "unfinished.npz", marks=joined([scene.marks for scene in shard]), ends=ends)
+            (work / "unfinished.npz").replace(labels)
+        with np.load(labels) as saved:
+            marks = np.split(saved["marks"], saved["ends"][:-1])
+        scenes += map(Picture, np.asarray(np.load(pixels, mmap_mode="r")), marks)
+    return scenes
