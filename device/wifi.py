@@ -110,11 +110,6 @@ class Wifi:
         if joined is None:
             self._later(lambda: self._try(ssid, uuid))
 
-    def forget(self, ssid: str) -> None:
-        if ssid not in self.known():
-            raise MachineError(f"No network called {ssid!r} is saved")
-        self._delete(ssid)
-
     def join(self, uuid: str) -> None:
         nmcli("--wait", str(JOIN_SECONDS), "connection", "up", "uuid", uuid)
 
@@ -129,11 +124,11 @@ class Wifi:
                 log.warning("Could not join %r: %s", ssid, error)
                 self.join(HOTSPOT_UUID)
             else:
-                self._delete(ssid, keep=uuid)
+                self._delete_others(ssid, keep=uuid)
         except MachineError as error:
             log.warning("%s", error)
 
-    def _delete(self, ssid: str, keep: str | None = None) -> None:
+    def _delete_others(self, ssid: str, keep: str) -> None:
         for uuid, name in self._networks().items():
             if name == ssid and uuid != keep:
                 nmcli("connection", "delete", "uuid", uuid)

@@ -98,14 +98,6 @@ def test_adding_a_network_never_breaks_the_one_in_use(manager, networks):
     assert networks.known() == ["A friend's", "Home"]
 
 
-def test_a_network_can_be_forgotten_but_the_hotspot_cannot(networks):
-    networks.add("Home", "right horse")
-    networks.forget("Home")
-    assert networks.known() == []
-    with pytest.raises(MachineError, match="No network called"):
-        networks.forget(networks.hotspot().ssid)
-
-
 def test_off_a_pi_no_network_is_touched(manager, off_a_pi):
     with pytest.raises(MachineError, match="only on a Raspberry Pi"):
         Wifi().add("Home", "right horse")
