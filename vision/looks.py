@@ -17,7 +17,7 @@ def goldness(shade: Shade) -> float:
         np.interp(shade.saturation, (0.7, 0.9), (0, 1)), np.interp(shade.brightness, (140, 190), (0, 1))
     )
     reddest = 21 + 15 * vivid
-    palest = np.interp(shade.brightness, (30, 60, 170), (0.8, 0.38, 0.25))
+    palest = np.interp(shade.brightness, (30, 60, 170), (0.8, 0.38, 0.275))
     return float(min((shade.hue - reddest) / 3.5, (76 - shade.hue) / 5, (shade.saturation - palest) / 0.04))
 
 
@@ -28,13 +28,14 @@ def gilded_by_default(colour: Colour) -> tuple[bool, bool]:
         return relit > 0 and colour.seen.saturation > 0.38, False
     # Pale wood passes for a warm lamp, and would bleach a yellow die to ivory.
     bleached = seen > 1 and relit < 0 and colour.relit.saturation > 0.19
-    washed_out = relit < 0 and colour.seen.brightness > 245 and goldness(_deepened(colour.relit)) > 1
+    overexposed = bool(colour.tint_known) and colour.seen.brightness > 245
+    washed_out = overexposed and relit < 0 and goldness(_deepened(colour.relit)) > 1
     return relit > 0, abs(relit) > 1 and not bleached and not washed_out
 
 
 def _deepened(shade: Shade) -> Shade:
     """What an overexposed colour may have been before clipping drained it."""
-    return shade._replace(saturation=shade.saturation + 0.14)
+    return shade._replace(saturation=shade.saturation + 0.17)
 
 
 def look_name(colour: Colour) -> str:
