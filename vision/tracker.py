@@ -47,7 +47,7 @@ class Tracker:
     def see(self, frame: Frame) -> list[Sighting]:
         outline, watch = self.outline, self._watch
         landed = None
-        if watch is None or watch.outline != outline or watch.inside.shape != frame.small.shape:
+        if watch is None or not watch.suits(frame, outline):
             watch = self._watch = _Watch(frame, outline, self._read, self._numbers)
         else:
             landed = watch.see(frame)
@@ -63,8 +63,8 @@ class _Watch:
     """An unbroken stretch of video with one outline."""
 
     def __init__(self, frame: Frame, outline: Outline | None, read: Read, numbers: Iterator[int]) -> None:
-        self.outline = outline
-        self.inside = outline_mask(outline, frame.small.shape)
+        self._outline = outline
+        self._inside = outline_mask(outline, frame.small.shape)
         self.tumbling = False
         self._read = read
         self._watcher = Watcher(frame)
@@ -79,21 +79,29 @@ class _Watch:
         self._landed_at = -math.inf
         self._meddled = False
 
+    def suits(self, frame: Frame, outline: Outline | None) -> bool:
+        adrift = self._watcher.is_adrift and not self._in_flight
+        return outline == self._outline and frame.small.shape == self._inside.shape and not adrift
+
     def see(self, frame: Frame) -> Landed | None:
         watcher, now = self._watcher, frame.seconds
-        blurs = [blur for blur in watcher.watch(frame) if blur.patch.share(self.inside)]
+        blurs = [blur for blur in watcher.watch(frame) if blur.patch.share(self._inside)]
         if loose := self._flights.add(now, blurs, watcher.edge):
             self._readings.clear()
             self.tumbling = self.tumbling or any(map(self._is_new_die, loose))
         if now - watcher.stirred_at <= QUIET:
             self._judge.tray.check()
         self._follow_hand(now)
-        if self._flights.loose_at > self._counted.seconds:
+        if self._in_flight:
             return self._await_rest(frame)
         if self._needs_counting(now):
             return self._count(frame, self._look(frame)[0])
         watcher.refresh_backdrop()
         return None
+
+    @property
+    def _in_flight(self) -> bool:
+        return self._flights.loose_at > self._counted.seconds
 
     def _is_new_die(self, flight: Flight) -> bool:
         old = (track.patch for track in self._judge.tray.tracks)
@@ -105,7 +113,7 @@ class _Watch:
 
     def _follow_hand(self, now: float) -> None:
         tray = self._judge.tray
-        if cv2.countNonZero(cv2.bitwise_and(self._watcher.intrusion.hand, self.inside)):
+        if cv2.countNonZero(cv2.bitwise_and(self._watcher.intrusion.hand, self._inside)):
             self._hand_at = now
             if self._hand_since is None:
                 self._hand_since = now
@@ -145,20 +153,25 @@ class _Watch:
         hand_has_left = self._counted.seconds < self._hand_at < now - QUIET and not self._flights.under_way
         if not hand_has_left and now - watcher.stirred_at < QUIET:
             return False
-        changes = cv2.bitwise_and(watcher.changes_since(self._counted), self.inside)
+        changes = cv2.bitwise_and(watcher.changes_since(self._counted), self._inside)
         return cv2.countNonZero(changes) >= FEWEST_PIXELS
 
     def _look(self, frame: Frame) -> tuple[Reading, Pixels]:
         pixels = frame.full()
         self._read_at = frame.seconds
         across, down = np.divide(frame.small.shape, pixels.shape[:2])[::-1]
-        reading = []
-        for die in self._read(pixels):
-            patch = self._watcher.place(die.x * across, die.y * down, die.size * across)
-            if patch.share(self.inside, 0) and not self._judge.is_held(patch):
-                reading.append(Seen(die, patch))
+        watcher = self._watcher
+        dice = self._read(pixels)
+        found = [Seen(die, watcher.place(die.x * across, die.y * down, die.size * across)) for die in dice]
+        if watcher.intrusion.is_only([seen.patch for seen in found]):
+            watcher.renew_backdrop()
+        reading = [
+            seen
+            for seen in found
+            if seen.patch.share(self._inside, 0) and not self._judge.is_held(seen.patch)
+        ]
         if sizes := [seen.patch.edge for seen in reading if seen.die.doubt is None]:
-            self._watcher.edge = statistics.median(sizes)
+            watcher.edge = statistics.median(sizes)
         return reading, pixels
 
     def _count(self, frame: Frame, reading: Reading, pixels: Pixels | None = None) -> Landed | None:

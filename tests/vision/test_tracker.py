@@ -27,7 +27,7 @@ class Rig:
         self.readings += 1
         scene = self.scene
         return self.misread(
-            [Die(cube.place.real, cube.place.imag, scene.edge, cube.value) for cube in scene.dice]
+            [Die(cube.place.real, cube.place.imag, scene.edge, cube.value) for cube in scene.lying]
         )
 
     def play(self, *actions, retouch=lambda picture: picture):
@@ -156,3 +156,23 @@ def test_something_that_never_stops_moving_does_not_hold_up_a_roll(rig):
     (landed,) = rig.landings(rig.scene.wait(13), rig.scene.throw("3"), retouch=with_fan)
     assert values(landed.new) == [3]
     assert landed.seconds - rig.scene.rested_at <= 0.2
+
+
+@pytest.mark.parametrize("darkness", [0.0, 0.03])
+def test_a_start_in_the_dark_does_not_blind_it(darkness):
+    rig = Rig()
+    rig.tracker.reset()
+    rig.play(rig.scene.relight(darkness))
+    (landed,) = rig.landings(rig.scene.relight(1), rig.scene.wait(1), rig.scene.throw("2 6"))
+    assert values(landed.new) == [2, 6]
+
+
+@pytest.mark.parametrize("pixels", [8, 60])
+def test_a_camera_knocked_aside_makes_no_roll_and_misses_none(rig, pixels):
+    def aside(picture):
+        return np.roll(picture, pixels, axis=1)
+
+    rig.play(rig.scene.throw("1 2"))
+    rig.misread = lambda dice: [replace(die, x=(die.x + pixels) % 640) for die in dice]
+    (landed,) = rig.landings(rig.scene.wait(3), rig.scene.throw("5"), retouch=aside)
+    assert (values(landed.new), values(landed.old)) == ([5], [1, 2])

@@ -32,6 +32,7 @@ class Scene:
     def __init__(self, seed: int = 0, fps: float = 30, size: tuple[int, int] = (640, 480)) -> None:
         self.seconds = 0.0
         self.dice: list[Cube] = []
+        self.lying: list[Cube] = []  # those at rest in the latest picture
         self.rested_at = 0.0  # when the last die of the latest throw stopped
         self.edge = EDGE * max(size)
         self._fps = fps
@@ -178,10 +179,10 @@ class Scene:
         shadow_only: bool = False,
     ) -> Pixels:
         moving = {cube: path for cube, path in (paths or {}).items() if elapsed < path.ends}
-        resting = [cube for cube in self.dice if cube not in moving]
-        picture = self._at_rest(resting).copy()
+        self.lying = [cube for cube in self.dice if cube not in moving]
+        picture = self._at_rest(self.lying).copy()
         flying = [(cube, path.at(elapsed)) for cube, path in moving.items() if path.shows(elapsed)]
-        self._draw(picture, separate(flying, resting, self.edge))
+        self._draw(picture, separate(flying, self.lying, self.edge))
         if hand is not None:
             picture = self._shadowed(picture, hand - (0.9 + 0.9j) * self.edge)
             if not shadow_only:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 
 from vision.frame import Pixels
-from vision.tracking.hands import Intrusion, outlines
+from vision.tracking.hands import Intrusion, box_of, outlines
 from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, likeness, square
 
 # In die edges.
@@ -58,7 +58,7 @@ def find_blurs(moving: Pixels, view: View, earlier: View, intrusion: Intrusion, 
     blurs = []
     for outline in outlines(cv2.dilate(moving, bridge)):
         left, top, width, height = cv2.boundingRect(outline)
-        box = slice(top, top + height), slice(left, left + width)
+        box = box_of(outline)
         pixels = cv2.countNonZero(moving[box])
         thickness, length = (side + 1 - len(bridge) for side in sorted(cv2.minAreaRect(outline)[1]))
         on_hand = cv2.countNonZero(cv2.bitwise_and(moving[box], hand[box])) > 0.1 * pixels

@@ -26,6 +26,7 @@ class Flight:
     origin: Blur
     steps: int
     proofs: int  # those steps that were bold and away from the rim
+    clears: int  # those that were bold and far from any hand too
     loose: bool  # the run has shown itself to be no part of a hand
 
 
@@ -67,10 +68,9 @@ class Flights:
         near = [each for each in self._latest if gap(each) < 0.5 + speed * (seconds - each.seconds)]
         if trailing and not any(each.loose for each in near):
             return None
-        first = Flight(blur, seconds, seconds, blur, steps=0, proofs=0, loose=False)
+        first = Flight(blur, seconds, seconds, blur, steps=0, proofs=0, clears=0, loose=False)
         before = min(reversed(near), key=gap, default=first)
         proofs = before.proofs + (not trailing and not blur.at_rim)
-        proven = (blur.bold and blur.clear) or (proofs >= PROOFS and seconds - before.since >= PROOF_SECONDS)
-        return Flight(
-            blur, seconds, before.since, before.origin, before.steps + 1, proofs, before.loose or proven
-        )
+        clears = before.clears + (blur.bold and blur.clear)
+        loose = before.loose or clears > 0 or (proofs >= PROOFS and seconds - before.since >= PROOF_SECONDS)
+        return Flight(blur, seconds, before.since, before.origin, before.steps + 1, proofs, clears, loose)

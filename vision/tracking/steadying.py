@@ -14,7 +14,7 @@ FAINTEST_SLOPE = 1.0
 FEWEST_LANDMARKS = 12
 BLURS = (4.0, 1.5, 0.0)  # from coarse, which catches a jolt, to fine
 STEPS = 4
-GOOD_FIT, WORST_FIT = 0.3, 0.65
+CLOSE_FIT, GOOD_FIT, WORST_FIT = 0.15, 0.3, 0.65
 RELUCTANCE = np.array([0, 0, 1, 1.0])  # to turn and zoom, which a single straight edge leaves open
 STILL = np.zeros(4)
 
@@ -25,12 +25,15 @@ class Steadier:
     def __init__(self, backdrop: View) -> None:
         self._backdrop = backdrop
 
+    @property
+    def is_blind(self) -> bool:
+        return len(self._levels[-1].values) < FEWEST_LANDMARKS
+
     def fit(self, view: View, shake: Pixels) -> Pixels | None:
         """The shake of a view as it came from the camera, if one fits clearly better than that given."""
         finest = self._levels[-1]
-        if len(finest.values) < FEWEST_LANDMARKS:
+        if self.is_blind or (before := finest.misfit(view.detail, shake)) < CLOSE_FIT:
             return None
-        before = finest.misfit(view.detail, shake)
         fitted = finest.refine(view.detail, shake)
         if finest.misfit(view.detail, fitted) > GOOD_FIT:
             coarse = shake

@@ -11,11 +11,12 @@ from vision.tracking.tray import Census, Track, Tray
 from vision.tracking.view import Patch
 from vision.tracking.watcher import Watcher
 
-FEWEST_STEPS_UNDER_A_HAND = 4  # where a hand came over the die afterwards, and may have brought it
+FEWEST_CLEARS_UNDER_A_HAND = 3  # where a hand came over the die afterwards, and may have brought it
 HELD = 0.6  # the share of a die's surroundings that a hand holding it takes up
 LONGEST_SKID = 0.3  # seconds that a die rolls on after a finger has pushed it
 FURTHEST_SKID = 3.0  # die edges
 QUICKEST_RETHROW = 0.6  # seconds from covering a die with the hand to letting it fly
+LONGEST_RELEASE = 0.5  # seconds from the first die leaving the hand until one is seen to be loose
 LONGEST_COVER = 3.0  # seconds that the thrower's hand may hide a die of the throw
 
 
@@ -44,16 +45,22 @@ class Judge:
         self._started = watcher.view.seconds
 
     def is_held(self, patch: Patch) -> bool:
-        return patch.share(self._watcher.intrusion.hand, 2.5) > HELD and not self._flight_onto(patch)
+        intrusion = self._watcher.intrusion
+        surrounded = intrusion.is_large(patch.edge) and patch.share(intrusion.hand, 2.5) > HELD
+        return surrounded and not self._flight_onto(patch)
 
     def judge(self, reading: Reading) -> Throw | None:
         """Bring the tray up to date with a reading of it."""
         census = self.tray.count(reading)
+        census.fresh = [seen for seen in census.fresh if not self._is_carried(seen.patch)]
         flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
         throw = self._thrown(census, flown) if flown else self._uncovered(census)
         if throw is None:
             self.tray.follow(census.knocked, [seen for seen in census.fresh if self._lies_alone(seen.patch)])
         return throw
+
+    def _is_carried(self, patch: Patch) -> bool:
+        return patch.share(self._watcher.intrusion.hand) > 0 and self._watcher.is_moving(patch)
 
     def _lies_alone(self, patch: Patch) -> bool:
         return not (patch.share(self._watcher.intrusion.hand, 2.5) or self._watcher.is_moving(patch))
@@ -61,7 +68,9 @@ class Judge:
     def _thrown(self, census: Census, flown: Mapping[Seen, Flight]) -> Throw | None:
         since = min(flight.since for flight in flown.values())
         census.knocked += self._knocked_under_the_hand(since)
-        lying = [seen for seen in census.fresh if not self._watcher.has_moved(seen.patch, since)]
+        # Some dice may have stopped before any came clear of the thrower's hand.
+        released = max(self._watcher.hand_free_before(since), since - LONGEST_RELEASE)
+        lying = [seen for seen in census.fresh if not self._watcher.has_moved(seen.patch, released)]
         if since - self._started <= LONGEST_GAP and len(flown) < len(census.fresh):
             return None  # the camera missed the start, so it cannot know which dice belong
         if len(census.fresh) - len(lying) <= len(census.knocked) + self._pushed(flown):
@@ -88,9 +97,12 @@ class Judge:
         if not flights:
             return None
         last = max(flights, key=lambda flight: (flight.seconds, flight.steps))
-        covered_since = patch.of(self._watcher.handled_at, 0.5).max() > last.seconds
-        steps = max(flight.steps for flight in flights)
-        return None if covered_since and steps < FEWEST_STEPS_UNDER_A_HAND else last
+        handled = patch.of(self._watcher.handled_at, 0.5).max() > last.seconds
+        uncovered = handled or patch.of(self._watcher.moved_at, 0.5).max() > last.seconds + LONGEST_GAP
+        clears = max(flight.clears for flight in flights)
+        # A hand that was there from the first frame is not known for one until it has moved off.
+        unproven = clears < FEWEST_CLEARS_UNDER_A_HAND or last.since - self._started <= LONGEST_GAP
+        return None if uncovered and unproven else last
 
     def _knocked_under_the_hand(self, since: float) -> list[Track]:
         """Dice that seemed lifted, but lay there until the throw ran into them."""
@@ -99,7 +111,7 @@ class Judge:
             for track in self.tray.lifted
             if track.seen_at > since - LONGEST_SKID
             and any(
-                0 < each.seconds - track.seen_at < LONGEST_SKID + 0.2
+                0 < each.seconds - track.seen_at < QUICKEST_RETHROW
                 for each in self._flights.onto(track.patch)
             )
         ]
@@ -107,16 +119,18 @@ class Judge:
     def _pushed(self, flown: Mapping[Seen, Flight]) -> int:
         """How many dice a hand moved without picking them up, if that explains every flight."""
 
-        def explained(seen: Seen, flight: Flight) -> bool:
-            skidded = flight.seconds - flight.since <= LONGEST_SKID
-            from_hand = flight.origin.beside_hand and not flight.origin.at_rim
-            return from_hand and any(
-                flight.since - track.seen_at < QUICKEST_RETHROW
-                or (skidded and track.patch.edges_from(seen.patch) < FURTHEST_SKID)
-                for track in self.tray.lifted
+        def explains(track: Track, seen: Seen, flight: Flight) -> bool:
+            skidded = (
+                flight.seconds - flight.since <= LONGEST_SKID
+                and flight.since - track.lifted_at <= LONGEST_SKID
+                and track.patch.edges_from(seen.patch) < FURTHEST_SKID
             )
+            from_hand = flight.origin.beside_hand and not flight.origin.at_rim
+            return from_hand and (skidded or flight.since - track.seen_at < QUICKEST_RETHROW)
 
-        return len(self.tray.lifted) if all(explained(*pair) for pair in flown.items()) else 0
+        lifted = self.tray.lifted
+        pushed = all(any(explains(track, *pair) for track in lifted) for pair in flown.items())
+        return len(lifted) if pushed else 0
 
     def _added(self, dice: Sequence[Seen]) -> dict[int, Die]:
         return {self.tray.add(seen): seen.die for seen in dice}

@@ -1,6 +1,7 @@
 """The dice known to lie in the tray, and what became of those that no longer do."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from vision.tracking.watcher import Watcher
 
 LIKENESS = 0.7  # the correlation from which a place still shows its die
 BARE_FOR = 0.1  # seconds for which a place must lie open and empty before its die counts as lifted
+ALIKE = 1.5  # wider than for kinds, since a die that has moved lies in another light
 NUDGE = 0.75  # die edges that a die can slide without turning over
 
 
@@ -23,6 +25,7 @@ class Track:
     picture: Pixels
     read_at: float
     seen_at: float  # when its place last showed it
+    lifted_at: float = math.inf  # when its place was found bare
 
     @property
     def patch(self) -> Patch:
@@ -128,6 +131,7 @@ class Tray:
 
     def _lift(self, track: Track) -> None:
         self.tracks.remove(track)
+        track.lifted_at = self._watcher.view.seconds
         self.lifted.append(track)
 
 
@@ -138,5 +142,4 @@ def _apart(track: Track, seen: Seen) -> float:
 def _alike(one: Die, other: Die) -> bool:
     if not one.colour or not other.colour:
         return one.kind == other.kind
-    # Twice the usual limit, since a die that has moved lies in another light.
-    return bool(distances([Colour._make(one.colour)], [Colour._make(other.colour)])[0, 0] < 2)
+    return bool(distances([Colour._make(one.colour)], [Colour._make(other.colour)])[0, 0] < ALIKE)

@@ -14,6 +14,7 @@ from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, quantile, sa
 
 STRIDE = 0.03  # seconds between the views compared, so that a fast camera does not make dice look slow
 FAINTEST = 6  # the least change that counts, about 7% in brightness
+MOST_GAIN = 1.5
 NOISE_MARGIN = 4.0
 SHAKING, WIDEST_MARGIN = 1.5, 16  # pixels
 USUAL_EDGE = 0.05  # of the picture's long side, until a die has been read
@@ -46,17 +47,23 @@ class Watcher:
         self._shake = STILL
         self._recent = deque([self.view], maxlen=12)
         self._searched_at = frame.seconds
+        self._hand_free = deque([frame.seconds], maxlen=1000)
         self._noise = 0.0
-        self._sway = 0.0
+        self._sway = 0.0  # how far the camera has lately jumped between frames
+        self._shifted = 0.0
         self._gain = 1.0
         self._grey = frame.small
-        self._renew_backdrop()
+        self.renew_backdrop()
 
     @property
     def scale(self) -> Scale:
-        return Scale(
-            self.edge, max(FAINTEST, NOISE_MARGIN * self._noise), min(round(self._sway), WIDEST_MARGIN)
-        )
+        margin = min(round(max(self._sway, self._shifted)), WIDEST_MARGIN)
+        return Scale(self.edge, max(FAINTEST, NOISE_MARGIN * self._noise), margin)
+
+    @property
+    def is_adrift(self) -> bool:
+        """The camera has moved so far that the steadied view loses too much of its picture."""
+        return self._shifted > WIDEST_MARGIN
 
     def refresh_backdrop(self) -> None:
         """Take the present view as the one that holds no hand, if it seems to be so."""
@@ -66,18 +73,26 @@ class Watcher:
         hand = cv2.countNonZero(self.intrusion.hand) / self.view.tone.size
         # What fills half the picture and keeps still is a new light or a moved camera.
         if still_for >= (STILLEST_HAND if 0 < hand < 0.5 else SETTLING) or age > LONGEST_VISIT:
-            self._renew_backdrop()
+            self.renew_backdrop()
 
-    def _renew_backdrop(self) -> None:
+    def renew_backdrop(self) -> None:
+        if not 1 / MOST_GAIN < self._gain < MOST_GAIN:
+            # The light has changed for good; to keep making up for it would crush or clip the tones.
+            self._gain = 1.0
+            relit = View.of(self.view.seconds, self._grey)
+            self.view = steadied(relit, self._shake, relit)
+            self._recent.clear()
+            self._recent.append(self.view)
         self.backdrop = self.view
         self.intrusion = Intrusion.none(self.view)
         self._brightness = (sample(self._grey) + 1.0) * self._gain
         self._steadier = Steadier(self.view)
 
     def watch(self, frame: Frame) -> list[Blur]:
+        if not cv2.countNonZero(self.intrusion.hand):
+            self._hand_free.append(self.view.seconds)
         self._grey = frame.small
-        fading = 0.5 ** ((frame.seconds - self.view.seconds) / SWAY_HALF_LIFE)
-        self._sway = max(self._sway * fading, float(np.abs(self._shake).max()))
+        self._sway *= 0.5 ** ((frame.seconds - self.view.seconds) / SWAY_HALF_LIFE)
         self._gain = quantile(self._brightness / (sample(frame.small) + 1.0), 0.5)
         earlier = self._view_before(frame.seconds - STRIDE)
         moving = self._steady(View.of(frame.seconds, frame.small, self._gain), earlier)
@@ -109,14 +124,14 @@ class Watcher:
             self._sway = max(self._sway, 1.5 * float(np.abs(shake - self._shake).max()) + 1)
             fitted = tried(shake)
             best = fitted if fitted.pixels <= 1.2 * best.pixels else best
-        if best.pixels >= FEWEST_PIXELS:
+        if best.pixels >= FEWEST_PIXELS and (self._sway > SHAKING or self._steadier.is_blind):
             # A plain floor has too few landmarks, but dice that all move alike are lying still.
             blurs = find_blurs(best.moving, best.view, earlier, self.intrusion, self.scale)
             places = [blur.patch for blur in blurs if not blur.on_hand]
             if len(places) >= (1 if self._sway > SHAKING else 3):
                 drifted = tried(best.shake + drift(earlier, best.view, places))
                 best = drifted if drifted.pixels < 0.6 * best.pixels else best
-        self._shake, self.view = best.shake, best.view
+        self._shake, self._shifted, self.view = best.shake, float(np.abs(best.shake).max()), best.view
         return best.moving
 
     def _find_hands(self) -> None:
@@ -124,13 +139,21 @@ class Watcher:
         self._searched_at = self.view.seconds
         self.handled_at[self.intrusion.hand > 0] = self.view.seconds
         if self.intrusion.ghostly and not cv2.countNonZero(self.intrusion.hand):
-            self._renew_backdrop()
+            self.renew_backdrop()
+        elif self.intrusion.settled:
+            tone = self.backdrop.tone.copy()
+            for box in self.intrusion.settled:
+                tone[box] = self.view.tone[box]
+            self.backdrop = View(self.backdrop.seconds, tone)
 
     def _lately_moving(self) -> Pixels:
         return (self.moved_at > self.view.seconds - SETTLING / 2).view(np.uint8)
 
     def _view_before(self, seconds: float) -> View:
         return next((view for view in reversed(self._recent) if view.seconds <= seconds), self._recent[0])
+
+    def hand_free_before(self, seconds: float) -> float:
+        return next((each for each in reversed(self._hand_free) if each < seconds), NEVER)
 
     def is_moving(self, patch: Patch) -> bool:
         return bool(np.mean(patch.of(self.moved_at, 0.8) > self.view.seconds - 2 * STRIDE) > 0.2)
@@ -156,4 +179,4 @@ class Watcher:
         differences = np.sort(cv2.absdiff(sample(self.view.detail), sample(earlier.detail)), axis=None)
         # The mean of the quieter pixels, since a median of whole numbers is too coarse.
         noise = 2 * float(differences[: len(differences) * 3 // 4].mean())
-        self._noise += (noise - self._noise) / min(len(self._recent) - 1, 10)
+        self._noise += (noise - self._noise) / (len(self._recent) - 1)
