@@ -1,5 +1,6 @@
 """python -m hardware: builds, checks and simulates the tower."""
 
+import ctypes.util
 import dataclasses
 import math
 import os
@@ -8,13 +9,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
-from manifold3d import ManifoldError
 
-if sys.platform == "linux":
+if ctypes.util.find_library("EGL"):
     os.environ.setdefault("MUJOCO_GL", "egl")  # needs no screen; MuJoCo reads this as it is imported
 
 from hardware import manual, readback, simulation, wiring
-from hardware.assembly import parts
+from hardware.boards import CAMERAS
 from hardware.checks import Finding, landing
 from hardware.downloads import write_downloads
 from hardware.pictures import write_pictures
@@ -44,10 +44,6 @@ def main(context: click.Context, changes: Sequence[tuple[str, float]]) -> None:
                 f"{name} must be from {standard / 3:.3g} to {standard * 3:.3g}, not {value:g}"
             )
     context.obj = Tower(**dict(changes))
-    try:
-        parts(context.obj)
-    except ManifoldError as error:
-        raise click.ClickException(f"No tower can be made with this {' and '.join(dict(changes))}") from error
 
 
 @main.command()
@@ -100,7 +96,7 @@ def simulate(tower: Tower, dice: int, seed: int, record: bool) -> None:
 
 
 @main.command()
-@click.option("--dice", type=click.IntRange(1), default=210, show_default=True)
+@click.option("--dice", type=click.IntRange(1), default=105, show_default=True)
 @seed_option
 @record_option
 @click.pass_obj
@@ -108,14 +104,14 @@ def read(tower: Tower, dice: int, seed: int, record: bool) -> None:
     """Renders the first simulated throws from each camera, and scores the reader on them."""
     if record:
         _only_standard(tower, "leave out --record")
-    with click.progressbar(
-        simulation.throws(tower, dice, seed), math.ceil(dice / 3.5), file=sys.stderr
-    ) as throws:
-        scores = dict(readback.scores(tower, throws))
-    head = ["Camera", *(name.capitalize() for name in next(iter(scores.values())))]
-    _report(
-        tower, "reading", manual.table(head, ((c.name, *row.values()) for c, row in scores.items())), record
-    )
+    pools = list(simulation.throws(tower, dice, seed))
+    scores = {}
+    for camera in CAMERAS:
+        with click.progressbar(pools, label=camera.name, file=sys.stderr) as throws:
+            scores[camera.name] = readback.scores(tower, camera, throws)
+    head = ["Camera", *(column.capitalize() for column in scores[CAMERAS[0].name])]
+    rows = ((name, *score.values()) for name, score in scores.items())
+    _report(tower, "reading", manual.table(head, rows), record)
 
 
 def _only_standard(tower: Tower, remedy: str) -> None:

@@ -8,6 +8,7 @@ from manifold3d import Manifold
 from hardware import fittings, mounts
 from hardware.boards import MODULE_3, PI_4, Camera, Pi
 from hardware.parts import foot, head, shaft
+from hardware.screws import screws
 from hardware.solids import Vector
 from hardware.tower import Tower
 
@@ -90,6 +91,10 @@ def bought(t: Tower, pi: Pi = PI_4, camera: Camera = MODULE_3) -> list[Piece]:
             for name, place in zip(LED_COLOURS, mounts.leds(t), strict=True)
         ),
     ]
+
+
+def screwed(t: Tower) -> list[Piece]:
+    return [Piece("screw", screw.shank() + screw.head(), "steel") for screw in screws(t)]
 
 
 def step_of(name: str) -> int:

@@ -24,7 +24,7 @@ from hardware.solids import (
     sideways,
     upright,
 )
-from hardware.tower import BAY_TOP, DECK_TOP, TRAY_WALL, WALL, Tower
+from hardware.tower import BAY_TOP, DECK_TOP, GALLERY_HEIGHT, TRAY_WALL, WALL, Tower
 
 BAFFLE = 3.5  # thickness, measured vertically
 HOPPER_FLARE = 8.0
@@ -137,30 +137,34 @@ def _baffle(t: Tower, wall: float, reach: float, root: float) -> Manifold:
 def gallery(t: Tower) -> list[Manifold]:
     """The front wall leans back under the hopper, which leaves the ribbon room to cross in front of it."""
     low, high = t.shaft_top, t.gallery_top
-    throat, knee = t.back - t.throat, low + t.chute_depth - t.throat
+    near, far = t.throat_back - t.throat, t.throat_back
+    foot = max(t.front, near - GALLERY_HEIGHT)
+    leaning = polygon([(t.front - 4, low), (foot, low), (near, high), (near - 4, high)])
+    slope = polygon([(t.back, low), (far, low), (far, low + t.hopper_setback)])
+    cheek = polygon([(t.front - 4, low), (far + WALL, low), (far + WALL, high), (near - 4, high)])
     across = (-t.side, t.side)
-    leaning = polygon([(t.front - 4, low), (t.front, low), (throat, knee), (throat - 4, knee)])
-    cheek = polygon([(t.front - 4, low), (t.back + WALL, low), (t.back + WALL, knee), (throat - 4, knee)])
     return [
         sideways(leaning, across),
-        box(across, (throat - 4, throat), (knee, high)),
-        box(across, (t.back, t.back + WALL), (low, high)),
+        sideways(slope, across),
+        box(across, (far, far + WALL), (low, high)),
         *pair(sideways(cheek, (t.side, t.side + WALL))),
-        *pair(box((t.side, t.side + WALL), (throat - 4, t.back + WALL), (knee, high))),
     ]
 
 
 def throat(t: Tower) -> CrossSection:
-    return rectangle((-t.side, t.side), (t.back - t.throat, t.back))
+    return rectangle((-t.side, t.side), (t.throat_back - t.throat, t.throat_back))
+
+
+def _over_chute(t: Tower) -> CrossSection:
+    return rectangle((-t.side, t.side), (t.front + t.hopper_setback, t.throat_back))
 
 
 def mouth(t: Tower) -> CrossSection:
-    side = t.side + HOPPER_FLARE
-    return rectangle((-side, side), (t.front - HOPPER_FLARE, t.back + HOPPER_FLARE))
+    return grow(_over_chute(t), HOPPER_FLARE)
 
 
 def hopper_foot(t: Tower) -> CrossSection:
-    return rectangle((-t.side - WALL, t.side + WALL), (t.facade, t.back + WALL))
+    return grow(_over_chute(t), WALL)
 
 
 def hopper(t: Tower) -> list[Manifold]:

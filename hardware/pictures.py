@@ -88,7 +88,7 @@ def _labelled(picture: Image.Image, view: View, labels: Labels) -> Image.Image:
 
 def _portrait(t: Tower, pieces: Sequence[Piece]) -> Image.Image:
     lamp = Light((0, t.lamp[1], t.shaft_top - 1), (0, 20, 0), (0.9, 0.72, 0.45), 55)
-    shown = [piece for piece in pieces if piece.name != "plugs"] + _screws(t, len(STEPS))
+    shown = [piece for piece in pieces if piece.name != "plugs"] + assembly.screwed(t)
     size = (620, 800)
     front = _draw(shown, view_of((4, 45, 132), 30, 22, 385, size), NIGHT, [lamp], 0.36)
     back = _draw(shown, view_of((-4, 62, 126), 128, 26, 395, size), NIGHT, [lamp], 0.36)
@@ -125,7 +125,7 @@ def _section(t: Tower, pieces: Sequence[Piece]) -> Image.Image:
     view = view_of((0, 52, 140), 86, 4, 305, (900, 820))
     reach = t.baffle_reach / 2
     labels = {
-        "hopper": ((2, t.back - 10, t.hopper_top - 10), (110, -20)),
+        "hopper": ((2, t.back, t.hopper_top - 10), (90, -20)),
         "baffles": ((2, t.back - reach, t.shaft_top - reach - 2), (110, 0)),
         "ramp": ((2, t.back - 15, t.ramp(t.back - 15)), (110, -30)),
         "Pi": (mounts.on_pi(t, PI_4, (62, 10, 1)), (100, -30)),

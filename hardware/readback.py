@@ -1,6 +1,6 @@
 """Photographs simulated throws from the tower's camera, and scores the real reader against the simulation."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import cv2
@@ -9,14 +9,15 @@ from manifold3d import Manifold
 
 from hardware import assembly
 from hardware.assembly import Piece
-from hardware.boards import CAMERAS, Camera
+from hardware.boards import Camera
 from hardware.checks.landing import lies_flat
 from hardware.optics import View, camera_view
 from hardware.rendering import Light, render
 from hardware.simulation import NORMALS, Rest, die_corners
 from hardware.solids import box, hull, union
 from hardware.tower import Tower
-from vision.evaluate import Match, compare, figures
+from vision.die import Die
+from vision.evaluate import compare, figures
 from vision.frame import Pixels
 from vision.labels import Box, LabelledDie, LabelledPicture
 from vision.reader import Reader
@@ -70,7 +71,7 @@ def photograph(t: Tower, camera: Camera, pool: Sequence[Rest], seed: int) -> Pix
     ]
     table = Piece("table", box((-400, 400), (-400, 200), (-2, 0)), "table")
     fittings = [piece for piece in assembly.bought(t) if piece.name in ("felt", "button")]
-    pieces = [table, *assembly.printed(t), *fittings, *dice_pieces(pool, seed)]
+    pieces = [table, *assembly.printed(t), *fittings, *assembly.screwed(t), *dice_pieces(pool, seed)]
     sharp, _ = render(pieces, camera_view(t, camera), lamp, ambient=0.16)
     noise = np.random.default_rng(seed).normal(0, NOISE, sharp.shape)
     return np.clip(cv2.GaussianBlur(sharp, (0, 0), 1.0) + noise, 0, 255).astype(np.uint8)
@@ -90,19 +91,22 @@ def truth(t: Tower, camera: Camera, pool: Sequence[Rest]) -> LabelledPicture:
     return LabelledPicture(file=camera.name, dice=flat, decoys=leaning)
 
 
-def scores(t: Tower, pools: Iterable[Sequence[Rest]]) -> Iterator[tuple[Camera, dict[str, int]]]:
-    reader = Reader()
-    matches: dict[Camera, list[list[Match]]] = {camera: [] for camera in CAMERAS}
-    wrong_kinds = dict.fromkeys(CAMERAS, 0)
+def _outlined(t: Tower, camera: Camera, die: Die) -> bool:
+    """Inside the four corners that the GM drags around the tray; the tracker drops the rest."""
+    x, y = t.tray_width / 2, t.tray_back
+    corners = [(-x, -y, t.tray_wall), (x, -y, t.tray_wall), (x, y, t.tray_wall), (-x, y, t.tray_wall)]
+    outline = camera_view(t, camera).project(np.array(corners)).astype(np.float32)
+    return cv2.pointPolygonTest(outline, (die.x, die.y), False) >= 0
+
+
+def scores(t: Tower, camera: Camera, pools: Iterable[Sequence[Rest]]) -> dict[str, int]:
+    reader, pictures, wrong_kinds, outside = Reader(), [], 0, 0
     for seed, pool in enumerate(pools):
-        for camera in CAMERAS:
-            found = compare(truth(t, camera, pool), reader.read(photograph(t, camera, pool, seed)))
-            matches[camera].append(found)
-            gilded = _box(camera_view(t, camera), pool[0])
-            wrong_kinds[camera] += sum(
-                (match.die.kind == "gilded") != (match.label.box == gilded)
-                for match in found
-                if match.die and match.label
-            )
-    for camera in CAMERAS:
-        yield camera, {**figures(matches[camera]), "wrong kind": wrong_kinds[camera]}
+        read = reader.read(photograph(t, camera, pool, seed))
+        dice = [die for die in read if _outlined(t, camera, die)]
+        outside += len(read) - len(dice)
+        pictures.append(compare(truth(t, camera, pool), dice))
+        gilded = _box(camera_view(t, camera), pool[0])
+        pairs = ((match.die, match.label) for match in pictures[-1] if match.die and match.label)
+        wrong_kinds += sum((die.kind == "gilded") != (label.box == gilded) for die, label in pairs)
+    return {**figures(pictures), "wrong kind": wrong_kinds, "outside": outside}

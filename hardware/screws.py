@@ -52,7 +52,7 @@ def deck_posts(t: Tower) -> list[Point]:
 def railing_posts(t: Tower) -> list[Point]:
     """Just outside the tray's cut front corner, and its side."""
     (near, front), (side, back) = t.tray_outline[4:6]
-    return [((near + side) / 2 + 5, (front + back) / 2 - 5), (side + 7.1, t.tray_shoulder - 10)]
+    return [((near + side) / 2 + 5, (front + back) / 2 - 5), (side + 7.1, t.tray_shoulder - 15.5)]
 
 
 def crown_posts(t: Tower) -> list[Point]:

@@ -34,6 +34,7 @@ class Tower:
     chute_width: float = 66.0
     chute_depth: float = 68.0
     throat: float = 44.0  # the hopper's narrowest, front to back
+    hopper_setback: float = 11.0  # behind the shaft, so that no die can fall straight past both baffles
     baffle_reach: float = 24.0
     baffle_pitch: float = 42.0
     portal_height: float = 104.0
@@ -82,6 +83,10 @@ class Tower:
     @property
     def back(self) -> float:
         return self.front + self.chute_depth
+
+    @property
+    def throat_back(self) -> float:
+        return self.back + self.hopper_setback
 
     @property
     def turret(self) -> Point:

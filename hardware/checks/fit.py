@@ -13,7 +13,7 @@ from hardware.boards import CAMERA_HOLES, CAMERAS, PIS, RIBBON_LENGTH, RIBBON_WI
 from hardware.checks import Finding
 from hardware.screws import Screw, screws
 from hardware.solids import Array, Point, loft, polygon, rod, sideways, union, upright
-from hardware.tower import FLOOR, Tower
+from hardware.tower import FLOOR, SMALLEST_DIE, Tower
 
 TOUCHING = 0.5  # cubic millimetres: the rounding where two faces meet
 DRIVER = 2.5, 100.0  # a screwdriver's radius and length
@@ -33,6 +33,7 @@ def findings(t: Tower) -> Iterator[Finding]:
     run = sum(math.dist(*leg) for leg in pairwise(fittings.wire_route(t))) + mounts.DRAWER_DEPTH
     yield Finding("Wire needed", "LEDs to the open drawer", run, "mm", at_most=WIRE_LENGTH)
     yield from hand_room(t, printed)
+    yield straight_drop(t)
     yield simulated_shape(t, printed)
 
 
@@ -110,6 +111,14 @@ def hand_room(t: Tower, printed: Sequence[Piece]) -> Iterator[Finding]:
     yield Finding("Room for a hand above the railing", "tray", ceiling - t.railing, "mm", at_least=100)
     opening = polygon(t.tray_outline) - tower.slice(t.railing - 1) - tower.slice(t.tray_wall + 1)
     yield Finding("Open area to reach into", "tray", opening.area() / 100, "cm²", at_least=100)
+
+
+def straight_drop(t: Tower) -> Finding:
+    """A die that fell from the hopper to the ramp untouched would be unmixed, and fast enough to jump out."""
+    in_the_way = union(chute.blocks(t)).trim_by_plane((0, 0, 1), t.ramp(t.back) + 1).project()
+    slots = (chute.throat(t) - in_the_way).decompose()
+    widest = max((slot.bounds()[3] - slot.bounds()[1] for slot in slots), default=0)
+    return Finding("Gap straight down past the baffles", "chute", widest, "mm", at_most=SMALLEST_DIE - 2)
 
 
 def simulated_shape(t: Tower, printed: Sequence[Piece]) -> Finding:

@@ -43,7 +43,7 @@ def _plan(t: Tower) -> CrossSection:
         (x + turret, y - flat),
         (x + turret, y + flat),
         (x + turret - 5, y + 32),
-        (flank + 1.5, t.base_back + 1.5),
+        (flank + 1.5, max(t.base_back, t.throat_back + WALL) + 1.5),
     ]
     return polygon([*((-x, y) for x, y in reversed(corners)), *corners])
 
@@ -56,7 +56,7 @@ def _lamp_window(t: Tower) -> CrossSection:
 def gallery(t: Tower) -> Manifold:
     low, high = t.shaft_top, t.gallery_top
     plan = _plan(t)
-    drop = rectangle((-t.side, t.side), (t.front, t.back))
+    drop = rectangle((-t.side, t.side), (t.front, t.throat_back))
     floor = upright(plan - drop, (low, low + WALL))
     walls = upright(plan - grow(plan, -WALL), (low, high))
     posts = [upright(octagon(post, 4.2), (low, high)) for post in screws.crown_posts(t)]
@@ -127,7 +127,9 @@ def lamp_plate(t: Tower) -> Manifold:
 def crown(t: Tower) -> Manifold:
     low = t.gallery_top
     lid = upright(_plan(t), (low, low + WALL))
-    roof = facing(ogee(2 * PROW - 8, (low + WALL - 0.01, low + 27)), (t.gallery_front + 8, t.front))
+    roof = facing(
+        ogee(2 * PROW - 8, (low + WALL - 0.01, low + 27)), (t.gallery_front + 8, t.front + t.hopper_setback)
+    )
     body = union([lid, roof, both(_spire(t)), _battlements(t), *chute.hopper(t)])
     funnel = loft((chute.throat(t), low), (chute.mouth(t), t.hopper_top))
     return body - funnel - _belfry_arches(t) - screws.holes(t, "crown")
