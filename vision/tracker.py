@@ -89,8 +89,7 @@ class _Watch:
         if loose := self._flights.add(now, blurs, watcher.edge):
             self._readings.clear()
             self.tumbling = self.tumbling or any(map(self._is_new_die, loose))
-        if now - watcher.stirred_at <= QUIET:
-            self._judge.tray.check()
+        self._judge.tray.check()
         self._follow_hand(now)
         if self._in_flight:
             return self._await_rest(frame)

@@ -1,7 +1,7 @@
 """The tracker alone, with a reader that is told what the scene holds."""
 
 from dataclasses import replace
-from itertools import chain, cycle, islice
+from itertools import chain, cycle, islice, repeat
 
 import cv2
 import numpy as np
@@ -79,6 +79,14 @@ def test_a_die_keeps_its_number_until_it_is_lifted(rig):
         n: die.value for n, die in first.new.items() if die.value != 1
     }
     assert second.hand
+
+
+@pytest.mark.parametrize("seed", [1, 10])
+def test_jolts_that_blur_the_walls_and_push_dice_against_them_are_no_throw(seed):
+    rig = Rig(seed)
+    rig.play(rig.scene.throw("1 2 3 4"))
+    for strength in (0.3, 0.6, 1.0):
+        assert rig.landings(rig.scene.bump(strength)) == []
 
 
 def test_dice_outside_the_outline_are_ignored(rig):
@@ -176,3 +184,23 @@ def test_a_camera_knocked_aside_makes_no_roll_and_misses_none(rig, pixels):
     rig.misread = lambda dice: [replace(die, x=(die.x + pixels) % 640) for die in dice]
     (landed,) = rig.landings(rig.scene.wait(3), rig.scene.throw("5"), retouch=aside)
     assert (values(landed.new), values(landed.old)) == ([5], [1, 2])
+
+
+SPOILERS = {
+    "out of focus": lambda picture, amount: cv2.blur(picture, (1 + round(40 * amount),) * 2),
+    "dark": lambda picture, amount: cv2.convertScaleAbs(picture, alpha=(1 - amount) ** 3),
+}
+
+
+@pytest.mark.parametrize("spoil", SPOILERS.values(), ids=SPOILERS)
+def test_dice_that_fade_from_sight_and_back_are_not_thrown_again(rig, spoil):
+    rig.play(rig.scene.throw("1 2 6"))
+    amounts = chain(np.linspace(0, 1, 6), [1] * 30, np.linspace(1, 0, 6), repeat(0))
+
+    def retouch(picture):
+        amount = next(amounts)
+        rig.misread = lambda dice: dice if amount < 0.5 else []
+        return spoil(picture, amount)
+
+    (landed,) = rig.landings(rig.scene.wait(4), rig.scene.throw("4"), retouch=retouch)
+    assert (values(landed.new), values(landed.old)) == ([4], [1, 2, 6])

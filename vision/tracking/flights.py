@@ -29,6 +29,10 @@ class Flight:
     clears: int  # those that were bold and far from any hand too
     loose: bool  # the run has shown itself to be no part of a hand
 
+    def came_from_elsewhere(self, patch: Patch) -> bool:
+        """False of a die that only emerged where it lies, out of darkness or as the lens refocused."""
+        return self.origin.beside_hand or self.origin.distance(patch) > 0
+
 
 class Flights:
     def __init__(self) -> None:
@@ -42,10 +46,11 @@ class Flights:
         flights = [flight for blur in blurs if (flight := self._continued(seconds, blur, edge))]
         self._latest += flights
         flights = [flight for flight in flights if seconds - flight.since < LONGEST_SPIN]
-        loose = [flight for flight in flights if flight.loose and flight.steps >= FEWEST_STEPS]
+        loose = [flight for flight in flights if flight.loose]
+        if all(flight.steps < FEWEST_STEPS for flight in loose):
+            return []
         self._unexplained += loose
-        if loose:
-            self.loose_at = seconds
+        self.loose_at = seconds
         return loose
 
     @property

@@ -14,7 +14,7 @@ from vision.tracking.watcher import Watcher
 FEWEST_CLEARS_UNDER_A_HAND = 3  # where a hand came over the die afterwards, and may have brought it
 HELD = 0.6  # the share of a die's surroundings that a hand holding it takes up
 LONGEST_SKID = 0.3  # seconds that a die rolls on after a finger has pushed it
-FURTHEST_SKID = 3.0  # die edges
+FURTHEST_JOLT, FURTHEST_SKID = 1.5, 3.0  # die edges
 QUICKEST_RETHROW = 0.6  # seconds from covering a die with the hand to letting it fly
 LONGEST_RELEASE = 0.5  # seconds from the first die leaving the hand until one is seen to be loose
 LONGEST_COVER = 3.0  # seconds that the thrower's hand may hide a die of the throw
@@ -54,7 +54,8 @@ class Judge:
         census = self.tray.count(reading)
         census.fresh = [seen for seen in census.fresh if not self._is_carried(seen.patch)]
         flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
-        throw = self._thrown(census, flown) if flown else self._uncovered(census)
+        arrived = any(flight.came_from_elsewhere(seen.patch) for seen, flight in flown.items())
+        throw = self._thrown(census, flown) if arrived else self._uncovered(census)
         if throw is None:
             self.tray.follow(census.knocked, [seen for seen in census.fresh if self._lies_alone(seen.patch)])
         return throw
@@ -67,11 +68,12 @@ class Judge:
 
     def _thrown(self, census: Census, flown: Mapping[Seen, Flight]) -> Throw | None:
         since = min(flight.since for flight in flown.values())
-        census.knocked += self._knocked_under_the_hand(since)
+        census.knocked += self._knocked_under_the_hand(since, census.fresh)
         # Some dice may have stopped before any came clear of the thrower's hand.
         released = max(self._watcher.hand_free_before(since), since - LONGEST_RELEASE)
         lying = [seen for seen in census.fresh if not self._watcher.has_moved(seen.patch, released)]
-        if since - self._started <= LONGEST_GAP and len(flown) < len(census.fresh):
+        brief = max(flight.seconds for flight in flown.values()) - since <= LONGEST_SKID
+        if since - self._started <= LONGEST_GAP and (lying or (brief and len(flown) < len(census.fresh))):
             return None  # the camera missed the start, so it cannot know which dice belong
         if len(census.fresh) - len(lying) <= len(census.knocked) + self._pushed(flown):
             return None
@@ -104,16 +106,17 @@ class Judge:
         unproven = clears < FEWEST_CLEARS_UNDER_A_HAND or last.since - self._started <= LONGEST_GAP
         return None if uncovered and unproven else last
 
-    def _knocked_under_the_hand(self, since: float) -> list[Track]:
-        """Dice that seemed lifted, but lay there until the throw ran into them."""
-        return [
-            track
-            for track in self.tray.lifted
-            if track.seen_at > since - LONGEST_SKID
-            and any(
-                0 < each.seconds - track.seen_at < QUICKEST_RETHROW
-                for each in self._flights.onto(track.patch)
+    def _knocked_under_the_hand(self, since: float, fresh: Sequence[Seen]) -> list[Track]:
+        """Dice that seemed lifted, but lay there until the throw ran into them or a jolt blurred the view."""
+
+        def knocked(track: Track) -> bool:
+            struck = (each.seconds - track.seen_at for each in self._flights.onto(track.patch))
+            return any(0 < delay < QUICKEST_RETHROW for delay in struck) or any(
+                track.patch.edges_from(seen.patch) < FURTHEST_JOLT for seen in fresh
             )
+
+        return [
+            track for track in self.tray.lifted if track.seen_at > since - LONGEST_SKID and knocked(track)
         ]
 
     def _pushed(self, flown: Mapping[Seen, Flight]) -> int:

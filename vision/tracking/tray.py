@@ -46,23 +46,26 @@ class Tray:
         self.lifted: list[Track] = []  # since the tray was last free of hands
         self._watcher = watcher
         self._numbers = numbers
+        self._checked_at = -math.inf
 
     def check(self) -> None:
         """Note which dice are still in sight, and drop those whose place a hand has left bare."""
         now = self._watcher.view.seconds
+        unchanged = now - self._watcher.stirred_at > BARE_FOR
+        checked_at, self._checked_at = self._checked_at, now
         for track in list(self.tracks):
-            if self._shows(track):
+            shown = track.seen_at == checked_at if unchanged else self._shows(track)
+            if shown:
                 track.seen_at = now
             elif self._handled(track) and now - self._disturbed_at(track.patch) >= BARE_FOR:
                 self._lift(track)
 
     def count(self, reading: Reading) -> Census:
-        self.check()
         census = Census(list(reading))
         for track in list(self.tracks):
             seen = at_place(track.patch, census.fresh)
             untouched = self._disturbed_at(track.patch) <= track.read_at
-            shown = track.seen_at == self._watcher.view.seconds
+            shown = self._shows(track)
             if seen and (untouched or seen.die.value == track.seen.die.value or (shown and seen.die.doubt)):
                 census.fresh.remove(seen)
                 self.tracks.remove(track)
