@@ -72,7 +72,6 @@ class _Watch:
         self._judge = Judge(self._watcher, self._flights, numbers)
         self._readings: list[Reading] = []
         self._read_at = -math.inf
-        self._counted = self._watcher.view  # as it was when the tray was last brought up to date
         self._ever_counted = False
         self._hand_since: float | None = None
         self._hand_at = -math.inf
@@ -100,7 +99,7 @@ class _Watch:
 
     @property
     def _in_flight(self) -> bool:
-        return self._flights.loose_at > self._counted.seconds
+        return self._flights.loose_at > self._judge.counted.seconds
 
     def _is_new_die(self, flight: Flight) -> bool:
         old = (track.patch for track in self._judge.tray.tracks)
@@ -145,14 +144,16 @@ class _Watch:
     def _needs_counting(self, now: float) -> bool:
         watcher = self._watcher
         if not self._ever_counted:
-            return now - self._counted.seconds >= REST
-        if watcher.stirred_at <= self._counted.seconds or now - self._read_at < QUIET:
+            return now - self._judge.counted.seconds >= REST
+        if watcher.stirred_at <= self._judge.counted.seconds or now - self._read_at < QUIET:
             return False
         # Something else in the picture may never be quiet.
-        hand_has_left = self._counted.seconds < self._hand_at < now - QUIET and not self._flights.under_way
+        hand_has_left = (
+            self._judge.counted.seconds < self._hand_at < now - QUIET and not self._flights.under_way
+        )
         if not hand_has_left and now - watcher.stirred_at < QUIET:
             return False
-        changes = cv2.bitwise_and(watcher.changes_since(self._counted), self._inside)
+        changes = cv2.bitwise_and(watcher.changes_since(self._judge.counted), self._inside)
         return cv2.countNonZero(changes) >= FEWEST_PIXELS
 
     def _look(self, frame: Frame) -> tuple[Reading, Pixels]:
@@ -183,7 +184,7 @@ class _Watch:
             tray.lifted.clear()
             self._flights.forget()
         self._readings.clear()
-        self._counted, self._ever_counted, self.tumbling = self._watcher.view, True, False
+        self._ever_counted, self.tumbling = True, False
         return self._landing(frame, throw, frame.full() if pixels is None else pixels) if throw else None
 
     def _landing(self, frame: Frame, throw: Throw, pixels: Pixels) -> Landed:

@@ -9,6 +9,7 @@ import pytest
 
 from table import commands
 from tests.journeys.tabletop import Tabletop, faces
+from vision.render.styles import GOLD
 
 THROWS = int(os.environ.get("EVENING_THROWS", 40))
 SEED = int(os.environ.get("EVENING_SEED", 1))
@@ -65,7 +66,9 @@ class Evening:
             top.tap(commands.ChooseDice, roll_id=roll.id, dice=tuple(new))
         for die in top.latest.dice:
             if die.doubt:
-                top.tap(commands.CorrectDie, roll_id=roll.id, die=die.number, value=cube_at(die).value)
+                cube = cube_at(die)
+                kind = "gilded" if cube.style is GOLD else "standard"
+                top.tap(commands.CorrectDie, roll_id=roll.id, die=die.number, value=cube.value, kind=kind)
 
     def ordinary(self):
         again = self.expected and self.expected[-1].ordinary and self.random.random() < 0.1
@@ -94,7 +97,7 @@ class Evening:
     def cocked(self):
         dice, again = self.pool(fewest=2), self.pool(most=1, gilded=0)
         *cubes, cocked = self.throw(dice, cocked=True)
-        if self.random.random() < 0.5:
+        if self.random.random() < 0.5 or not any(die.doubt for die in self.top.latest.dice):
             self.expect(dice, [*cubes, cocked])
             self.top.play(self.scene.take([cocked]))
         else:

@@ -114,10 +114,12 @@ def test_a_reset_in_mid_throw_calms_and_counts_nothing(rig):
     ("readings", "doubt"),
     [
         ([(5, "unreadable"), (5, None), (5, None)], None),
+        ([(5, "unreadable"), (5, "unreadable"), (5, None)], None),
+        ([(5, "unreadable")], "unreadable"),
         ([(5, None), (5, "cocked"), (5, "cocked")], "cocked"),
         ([(3, None), (5, None)], "unreadable"),
     ],
-    ids=["one poor frame", "mostly in doubt", "sure of two values in turn"],
+    ids=["one poor frame", "one good frame", "never sure", "mostly in doubt", "sure of two values in turn"],
 )
 def test_frames_must_agree_for_a_die_to_be_sure(rig, readings, doubt):
     script = cycle(readings)
@@ -132,6 +134,14 @@ def test_a_die_missed_or_imagined_in_one_frame_is_outvoted(rig, slip):
     rig.misread = lambda dice: next(slips, list)(dice)
     (landed,) = rig.landings(rig.scene.throw("2 4"))
     assert values(landed.new) == [2, 4]
+
+
+def test_a_thrown_die_that_the_reader_cannot_find_is_reported_unreadable(rig):
+    rig.misread = lambda dice: dice[:-1]
+    (landed,) = rig.landings(rig.scene.throw("2 4 6", cocked=True))
+    (stray,) = [die for die in landed.new.values() if die.doubt == "unreadable"]
+    assert len(landed.new) == 3
+    assert abs(complex(stray.x, stray.y) - rig.scene.dice[-1].place) < rig.scene.edge / 2
 
 
 def with_arm(picture, tip):

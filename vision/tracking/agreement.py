@@ -30,7 +30,7 @@ def agree(first: Reading, second: Reading) -> bool:
 
 
 def consensus(readings: Sequence[Reading]) -> list[Seen]:
-    """The dice in most readings. A value is sure if most are sure of it and none is sure of another."""
+    """The dice in most readings. A value is sure if most are sure of it, or one is and all agree."""
     places: list[Seen] = []
     for reading in reversed(readings):
         places += [seen for seen in reading if not at_place(seen.patch, places)]
@@ -44,9 +44,11 @@ def consensus(readings: Sequence[Reading]) -> list[Seen]:
 
 def _verdict(newest_first: Sequence[Seen]) -> Seen:
     sure = [seen for seen in newest_first if seen.die.doubt is None]
-    if 2 * len(sure) > len(newest_first) and len({seen.die.value for seen in sure}) == 1:
-        return sure[0]
     values = [seen.die.value for seen in newest_first]
+    most_are_sure = 2 * len(sure) > len(newest_first) and len({seen.die.value for seen in sure}) == 1
+    lies_flat = all(seen.die.doubt in (None, "unreadable") for seen in newest_first)
+    if most_are_sure or (sure and lies_flat and len(set(values)) == 1):
+        return sure[0]
     likeliest = max(sure or newest_first, key=lambda seen: values.count(seen.die.value))
     doubt = next((seen.die.doubt for seen in newest_first if seen.die.doubt), "unreadable")
     return Seen(replace(likeliest.die, doubt=doubt), likeliest.patch)

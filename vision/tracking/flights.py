@@ -38,7 +38,7 @@ class Flights:
     def __init__(self) -> None:
         self.loose_at = -math.inf  # when something loose last moved
         self._latest: list[Flight] = []
-        self._unexplained: deque[Flight] = deque(maxlen=MOST_KEPT)
+        self.unexplained: deque[Flight] = deque(maxlen=MOST_KEPT)
 
     def add(self, seconds: float, blurs: Iterable[Blur], edge: float) -> list[Flight]:
         """Join each blur to the run that it continues, and return the loose ones."""
@@ -49,7 +49,7 @@ class Flights:
         loose = [flight for flight in flights if flight.loose]
         if all(flight.steps < FEWEST_STEPS for flight in loose):
             return []
-        self._unexplained += loose
+        self.unexplained += loose
         self.loose_at = seconds
         return loose
 
@@ -58,10 +58,10 @@ class Flights:
         return any(flight.seconds - flight.since < LONGEST_SPIN for flight in self._latest)
 
     def onto(self, patch: Patch) -> list[Flight]:
-        return [each for each in self._unexplained if each.blur.distance(patch) < 0.2 * patch.edge]
+        return [each for each in self.unexplained if each.blur.distance(patch) < 0.2 * patch.edge]
 
     def forget(self) -> None:
-        self._unexplained.clear()
+        self.unexplained.clear()
 
     def _continued(self, seconds: float, blur: Blur, edge: float) -> Flight | None:
         def gap(flight: Flight) -> float:

@@ -7,6 +7,7 @@ from vision.die import Die
 from vision.frame import Pixels
 from vision.tracking.agreement import Reading, Seen
 from vision.tracking.flights import LONGEST_GAP, Flight, Flights
+from vision.tracking.strays import find_strays
 from vision.tracking.tray import Census, Track, Tray
 from vision.tracking.view import Patch
 from vision.tracking.watcher import Watcher
@@ -43,6 +44,7 @@ class Judge:
         self._watcher = watcher
         self._flights = flights
         self._started = watcher.view.seconds
+        self.counted = watcher.view  # as it was when the tray was last brought up to date
 
     def is_held(self, patch: Patch) -> bool:
         intrusion = self._watcher.intrusion
@@ -58,6 +60,7 @@ class Judge:
         throw = self._thrown(census, flown) if arrived else self._uncovered(census)
         if throw is None:
             self.tray.follow(census.knocked, [seen for seen in census.fresh if self._lies_alone(seen.patch)])
+        self.counted = self._watcher.view
         return throw
 
     def _is_carried(self, patch: Patch) -> bool:
@@ -80,6 +83,10 @@ class Judge:
         for seen in lying:
             census.fresh.remove(seen)
             self.tray.add(seen)
+        if not census.knocked:
+            known = [each.patch for each in census.fresh] + [track.patch for track in self.tray.tracks]
+            like = max(census.fresh, key=lambda seen: seen.die.doubt is None)
+            census.fresh += find_strays(self._flights.unexplained, known, like, self._watcher, self.counted)
         doubtful = self.tray.recognise(census)
         new = [seen for seen in census.fresh if seen not in doubtful]
         self.cover = Cover(self._watcher.intrusion.hand, since, self._watcher.view.seconds)
