@@ -9,7 +9,9 @@ import platformdirs
 
 def data_folder() -> Path:
     chosen = os.environ.get("GILDED_TOWER_HOME")
-    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("gilded-tower", False)
+    return (
+        Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("gilded-tower", False)
+    )
 
 
 def make_data_folder() -> Path:

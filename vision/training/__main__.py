@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from vision.network import WEIGHTS
+from vision.training import clutter, typefaces
 from vision.training.recipe import Run
 from vision.training.stand_ins import UNSEEN_SCENES, stand_ins
-from vision.training.typefaces import PACKAGES
 
 
-@click.command(epilog=f"Needs these Debian packages: {' '.join(PACKAGES)}")
+@click.command(epilog=f"Needs these Debian packages: {' '.join(typefaces.PACKAGES | clutter.PACKAGES)}")
 @click.argument("photos", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option(
     "--work",

@@ -1,7 +1,7 @@
 """Random dice: their shapes, markings, colours and materials."""
 
 import colorsys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -33,12 +33,12 @@ HELD_OUT_MATERIALS = {
 
 
 def pick(rng: Generator, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
-def weighted(rng: Generator, weights: dict[T, float]) -> T:
+def weighted(rng: Generator, weights: Mapping[T, float]) -> T:
     bounds = np.cumsum(list(weights.values()))
-    return list(weights)[np.searchsorted(bounds, rng.uniform(0, bounds[-1]))]
+    return list(weights)[int(np.searchsorted(bounds, rng.uniform(0, bounds[-1])))]
 
 
 def any_colour(rng: Generator) -> Colour:

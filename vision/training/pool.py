@@ -14,7 +14,7 @@ SHARD = 200
 
 
 def drawn_scenes(work: Path, count: int, seed: int, backdrops: Sequence[Pixels]) -> list[Picture]:
-    scenes = []
+    scenes: list[Picture] = []
     for first in tqdm(range(0, count, SHARD), "drawing scenes", unit="shard"):
         pixels, labels = work / f"scenes-{first}.npy", work / f"marks-{first}.npz"
         if not labels.exists():
@@ -22,8 +22,9 @@ def drawn_scenes(work: Path, count: int, seed: int, backdrops: Sequence[Pixels])
             shard = [training_scene(rng, backdrops) for _ in range(min(SHARD, count - first))]
             np.save(pixels, np.stack([scene.pixels for scene in shard]))
             ends = np.cumsum([len(scene.marks) for scene in shard])
-            np.savez(work / "unfinished.npz", marks=joined([scene.marks for scene in shard]), ends=ends)
-            (work / "unfinished.npz").replace(labels)
+            unfinished = labels.with_suffix(".unfinished.npz")
+            np.savez(unfinished, marks=joined([scene.marks for scene in shard]), ends=ends)
+            unfinished.replace(labels)
         with np.load(labels) as saved:
             marks = np.split(saved["marks"], saved["ends"][:-1])
         scenes += map(Picture, np.asarray(np.load(pixels, mmap_mode="r")), marks)

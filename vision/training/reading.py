@@ -29,7 +29,7 @@ from vision.training.marks import (
 from vision.training.recolour import glinting, recoloured
 from vision.training.typefaces import logos
 
-BATCH, REAL_SHARE, STRAYS = 128, 0.14, 8
+BATCH, REAL_SHARE, STRAYS = 128, 0.17, 8
 EASY = 0.12  # how often a mastered example returns, against 1 for one that is still misread
 
 
@@ -60,7 +60,8 @@ class Reading(Task):
             *(self._example(rng, n, stray=k < STRAYS) for k, n in enumerate(chosen)), strict=True
         )
         found = forward(self.network, torch.from_numpy(normalised(crops)))
-        face, design, flags, place, skew = torch.tensor(labels, dtype=torch.float32).split([1, 1, 2, 3, 2], 1)
+        wanted = torch.tensor(labels, dtype=torch.float32)
+        face, design, flags, place, skew = torch.split(wanted, [1, 1, 2, 3, 2], 1)
         die = face[:, 0] != NOT_A_DIE
 
         chances = found[:, FACES].log_softmax(1)
@@ -103,7 +104,7 @@ class Reading(Task):
         )
         seen = size * math.exp(zoom * 1.6)
         # In a steep view only being uppermost tells the top face from a side, so such crops stay upright.
-        steep = not _alone(picture.marks, x, y) if face == NOT_A_DIE else not math.hypot(*skew) < 0.6
+        steep = not _alone(picture.marks, x, y) if face == NOT_A_DIE else not math.hypot(*skew) < 0.68
         degrees = rng.normal(0, 12) if steep and not picture.from_above else rng.uniform(0, 360)
         matrix = placing(x + across * size, y + down * size, seen * CONTEXT, self.side, degrees)
         middle = (self.side - 1) / 2

@@ -15,9 +15,9 @@ from vision.training.fitting import Task, fit
 from vision.training.pool import drawn_scenes
 from vision.training.reading import Reading
 
-SCENES = 20_000
-DRAFT_STEPS = {"finder": 4_000, "glance": 4_000}
-STEPS = {"finder": 30_000, "glance": 24_000, "study": 32_000}
+SCENES = 18_000
+DRAFT_STEPS = {"finder": 5_000, "glance": 4_000}
+STEPS = {"finder": 28_000, "glance": 40_000, "study": 32_000}
 RATE = 0.015
 # Long sides at which the finder is run to collect its mistakes.
 PHOTO_SCALES, SCENE_SCALES = (160, 320, 640), (128, 192, 256, 448)
@@ -49,7 +49,8 @@ class Run:
             relabelling.centre_marks(picture, drafted)
         self._train(Finding(finder, drawn, real), STEPS, weights / "finder.onnx", None)
 
-        proposer = Finder(weights)
+        # The draft finder is wrong more often than the finished one, so it finds more to learn from.
+        proposer = Finder(draft)
         for picture in tqdm(every_photo, "false spots in photos"):
             relabelling.mark_false_spots(picture, proposer, PHOTO_SCALES, most=8)
             relabelling.ignore_unlabelled(picture, drafted)

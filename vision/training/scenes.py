@@ -59,7 +59,7 @@ class Body:
 
 def training_scene(rng: Generator, backdrops: Sequence[Pixels]) -> Picture:
     size = math.exp(rng.uniform(math.log(29), math.log(62)))
-    camera = _any_camera(rng, pick(rng, (0, 0, 0.15, 0.45, 0.7, 0.92)))
+    camera = _any_camera(rng, pick(rng, (0, 0, 0.15, 0.4, 0.62, 0.88)))
     picture = any_surface(rng, SIDE, size, backdrops, plain=rng.random() < 0.25)
     bodies, labels = [], []
     if rng.random() < 0.1:
@@ -68,7 +68,7 @@ def training_scene(rng: Generator, backdrops: Sequence[Pixels]) -> Picture:
     if rng.random() < 0.15:
         x, y = rng.uniform(0, SIDE, 2)
         draw_decoy(picture, pick(rng, FLAT_DECOYS), x, y, size, rng.uniform(0, 7), any_colour(rng))
-    for place, angle in _places(rng, size, int(rng.uniform(0.06, 0.33) * (SIDE / size) ** 2), SIDE * 0.47):
+    for place, angle in _places(rng, size, int(rng.uniform(0.04, 0.27) * (SIDE / size) ** 2), SIDE * 0.47):
         content = weighted(rng, CONTENTS)
         if content == "trinket":
             pose = camera.pose(place, size, resting(1))
@@ -99,7 +99,7 @@ def unseen_scene(rng: Generator) -> Picture:
 def _any_camera(rng: Generator, most_tilt: float) -> Camera:
     tilt = most_tilt * rng.uniform(0.55, 1)
     # People hold a camera upright, so a steep view always sees the near sides of dice below their tops.
-    towards = rng.uniform(0, 2 * math.pi) if tilt < 0.45 and rng.random() < 0.5 else rng.normal(0, 0.2)
+    towards = rng.uniform(0, 2 * math.pi) if tilt < 0.62 and rng.random() < 0.5 else rng.normal(0, 0.2)
     focal = SIDE * rng.uniform(1.3, 4)
     axis = complex(*(SIDE / 2 + rng.normal(0, 0.17 - 0.12 * tilt, 2).clip(-0.3, 0.3) * focal))
     return Camera(turn(-tilt * math.cos(towards), tilt * math.sin(towards), 0), axis, focal)

@@ -1,26 +1,33 @@
 """Random tables: cloth, wood, print and the clutter on them, much of it meant to look a little like dice."""
 
+import itertools
 import string
 from collections.abc import Sequence
+from typing import Any
 
 import cv2
 import numpy as np
+import numpy.typing as npt
 from numpy.random import Generator
 
 from vision.frame import Pixels
 from vision.render.noise import noise_field
-from vision.render.solids import Floats
 from vision.render.styles import Colour
+from vision.training.clutter import any_view, draw_cut_out
 from vision.training.materials import any_colour, any_typeface, pick, shade_of, weighted
 from vision.training.typefaces import logos
+
+Mix = npt.NDArray[np.floating[Any]]  # how much of a second colour shows at each pixel
 
 
 def any_surface(rng: Generator, side: int, size: float, backdrops: Sequence[Pixels], plain: bool) -> Pixels:
     """`size` is a die's edge in pixels. A plain surface is a tray's: no print and no clutter."""
     shape = (side, side)
-    if backdrops and rng.random() < 0.2:
+    if not plain and rng.random() < 0.3:
+        surface = any_view(rng, side) if rng.random() < 0.55 else _page(rng, side, size)
+    elif backdrops and rng.random() < 0.2:
         photo = cv2.resize(pick(rng, backdrops), shape)
-        surface = np.ascontiguousarray(np.rot90(photo, rng.integers(4))[..., rng.permutation(3)])
+        surface = np.ascontiguousarray(np.rot90(photo, int(rng.integers(4)))[..., rng.permutation(3)])
     else:
         patterns = (
             {_felt: 4, _wood: 2}
@@ -42,6 +49,9 @@ def any_surface(rng: Generator, side: int, size: float, backdrops: Sequence[Pixe
         )
     if not plain and rng.random() < 0.25:
         _litter(rng, surface, size, backdrops)
+    for _ in range(0 if plain else pick(rng, (0, 0, 0, 3, 8))):
+        x, y = rng.uniform(0, side, 2)
+        draw_cut_out(rng, surface, x, y, size * rng.uniform(1, 5))
     dust = any_colour(rng)
     for centre in rng.uniform(0, side, (pick(rng, (0, 0, 5, 30)), 2)):
         _disc(surface, centre, size * rng.uniform(0.01, 0.09), dust)
@@ -95,21 +105,48 @@ def draw_trinket(rng: Generator, picture: Pixels, x: float, y: float, size: floa
             )
 
 
-def _felt(rng: Generator, shape: tuple[int, int], size: float) -> Floats:
+def _page(rng: Generator, side: int, size: float) -> Pixels:
+    """A character sheet, a chart or a board: ruled boxes with writing in them."""
+    paper, ink = shade_of(rng, (215, 220, 225), 25), shade_of(rng, (45, 45, 45), 25)
+    page = np.full((side, side, 3), paper, np.uint8)
+    height, width = (int(size * rng.uniform(0.6, 2.2)) for _ in range(2))
+    tints = [paper, *(shade_of(rng, any_colour(rng), 30) for _ in range(pick(rng, (0, 1, 4))))]
+    rule, font, letters = pick(rng, (0, 1, 1, 2, 3)), int(rng.integers(5)), pick(rng, (2, 3, 8))
+    for top, left in itertools.product(range(0, side, height), range(0, side, width)):
+        corners = (left, top), (left + width, top + height)
+        cv2.rectangle(page, *corners, pick(rng, tints), -1)
+        if rule:
+            cv2.rectangle(page, *corners, ink, rule)
+        lines = int(rng.integers(4))
+        for line in range(lines):
+            text, tall = _words(rng, letters), height / (lines + 1)
+            start = left + int(width * rng.uniform(0.05, 0.3)), top + int(tall * (line + 1.3))
+            cv2.putText(page, text, start, font, tall * rng.uniform(0.02, 0.04), ink, 1, cv2.LINE_AA)
+    placing = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), rng.uniform(1, 1.5))
+    return cv2.warpAffine(page, placing, (side, side), borderMode=cv2.BORDER_WRAP)
+
+
+def _words(rng: Generator, length: int) -> str:
+    return "".join(rng.choice(list(string.ascii_letters + string.digits * 4 + "()/.    "), length))
+
+
+def _felt(rng: Generator, shape: tuple[int, int], size: float) -> Mix:
     return 0.5 + rng.uniform(0, 0.25) * noise_field(rng, shape, rng.uniform(1, 8), pick(rng, (-1, -2)))
 
 
-def _wood(rng: Generator, shape: tuple[int, int], size: float) -> Floats:
+def _wood(rng: Generator, shape: tuple[int, int], size: float) -> Mix:
     grain = noise_field(rng, shape, rng.uniform(0.6, 3), pick(rng, (-1, -1.5, -2)), rng.uniform(5, 30))
-    return 0.5 + 0.5 * np.sin(grain * rng.uniform(0.5, 5))
+    rings: Mix = np.sin(grain * rng.uniform(0.5, 5))
+    return 0.5 + 0.5 * rings
 
 
-def _stone(rng: Generator, shape: tuple[int, int], size: float) -> Floats:
+def _stone(rng: Generator, shape: tuple[int, int], size: float) -> Mix:
     field = noise_field(rng, shape, rng.uniform(0.7, 5), pick(rng, (-0.5, -1.5, -2.5)))
-    return np.sin(field * rng.uniform(0.5, 4) + rng.uniform(0, 6)) * rng.uniform(0.5, 4)
+    veins: Mix = np.sin(field * rng.uniform(0.5, 4) + rng.uniform(0, 6))
+    return veins * rng.uniform(0.5, 4)
 
 
-def _cloth(rng: Generator, shape: tuple[int, int], size: float) -> Floats:
+def _cloth(rng: Generator, shape: tuple[int, int], size: float) -> Mix:
     """Stripes, checks, weave, lace and polka dots."""
     y, x = np.indices(shape, np.float32)
     angle, frequency = rng.uniform(0, np.pi), 2 * np.pi / (size * float(np.exp(rng.uniform(-2.2, 0.9))))
@@ -120,7 +157,7 @@ def _cloth(rng: Generator, shape: tuple[int, int], size: float) -> Floats:
     return np.asarray(weave * rng.uniform(1, 8) + 0.5, np.float32)
 
 
-def _lace(rng: Generator, shape: tuple[int, int], size: float) -> Floats:
+def _lace(rng: Generator, shape: tuple[int, int], size: float) -> Mix:
     """Rows of holes that open and close in patches, and so fall into groups like pips."""
     patches = noise_field(rng, shape, rng.uniform(1, 4), -2)
     return _cloth(rng, shape, size * 0.4) + patches * rng.uniform(1, 4) - rng.uniform(0, 4)
@@ -141,12 +178,12 @@ def _litter(rng: Generator, picture: Pixels, size: float, backdrops: Sequence[Pi
             cv2.fillConvexPoly(
                 mask, (cv2.boxPoints(scrap) + rng.normal(0, size * 0.15, (4, 2))).astype(np.int32), (255,)
             )
-        cv2.subtract(picture, (35, 35, 35, 0), picture, np.roll(mask, 4, axis=0))
+        cv2.subtract(picture, np.full(4, 35.0), picture, np.roll(mask, 4, axis=0))
         photo = cv2.resize(pick(rng, backdrops), picture.shape[1::-1]) if backdrops else picture[::-1].copy()
         cv2.add(photo, (*rng.normal(-10, 50, 3).tolist(), 0), picture, mask)
 
 
-def _motifs(rng: Generator, shape: tuple[int, int], size: float) -> Floats:
+def _motifs(rng: Generator, shape: tuple[int, int], size: float) -> Mix:
     pitch = max(8, int(size * rng.uniform(0.3, 2)))
     tile = np.zeros((pitch, pitch, 3), np.uint8)
     if rng.random() < 0.5:
@@ -199,8 +236,7 @@ def _scrawl(rng: Generator, picture: Pixels, size: float) -> None:
             _disc(picture, point, radius, colour)
     elif kind == 3:
         words = np.zeros((40, 200), np.uint8)
-        text = "".join(rng.choice(list(string.ascii_letters + string.digits * 4 + "    "), 10))
-        cv2.putText(words, text, (2, 30), int(rng.integers(5)), 1, (255,), 2, cv2.LINE_AA)
+        cv2.putText(words, _words(rng, 10), (2, 30), int(rng.integers(5)), 1, (255,), 2, cv2.LINE_AA)
         _print(picture, words, x, y, size * rng.uniform(1.5, 5), rng.uniform(0, 360), colour)
     else:
         _print(picture, _any_glyph(rng), x, y, size * rng.uniform(0.4, 3), rng.uniform(0, 360), colour)

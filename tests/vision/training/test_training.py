@@ -11,14 +11,16 @@ from vision.network import Network
 from vision.render.dice import draw_die
 from vision.render.markings import plain_typeface
 from vision.render.props import tray_floor
-from vision.training import fitting, materials, networks, photos, reading, surfaces
+from vision.training import clutter, fitting, materials, networks, photos, reading, surfaces
 from vision.training import scenes as drawing
 from vision.training.__main__ import main
 
 
 @pytest.fixture(autouse=True)
-def fonts(monkeypatch):
-    """OpenCV's lettering stands in for the font packages."""
+def packages(monkeypatch):
+    """OpenCV's lettering and drawn pictures stand in for Debian's fonts and photographs."""
+    monkeypatch.setattr(clutter, "photographs", lambda: [tray_floor(320, 240)])
+    monkeypatch.setattr(clutter, "cut_outs", lambda: [np.full((40, 60, 4), 200, np.uint8)])
     monkeypatch.setattr(materials, "families", lambda held_out: [[plain_typeface]])
     for module in (drawing, reading, surfaces):
         monkeypatch.setattr(module, "logos", lambda: [(plain_typeface, "@"), (plain_typeface, "#")])
