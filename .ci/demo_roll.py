@@ -13,7 +13,9 @@ with subprocess.Popen([program, *words], stdout=subprocess.PIPE, encoding="utf-8
     try:
         link = next(line for line in tower.stdout or () if line.startswith("Players:")).split()[1]
         address, key = link.split("/?key=")
-        with httpx.Client(base_url=address, headers={"Authorization": f"Bearer {key}"}, trust_env=False) as api:
+        with httpx.Client(
+            base_url=address, headers={"Authorization": f"Bearer {key}"}, trust_env=False
+        ) as api:
             api.post("/api/demo/throw").raise_for_status()
             deadline = time.monotonic() + 60
             while not (rolls := api.get("/api/rolls").json()["rolls"]):

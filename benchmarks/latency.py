@@ -13,6 +13,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.figure import Figure
 from benchmarks.long_log import fill
 from benchmarks.rig import ScriptedCamera, running
+from table.snapshot import Snapshot
 from vision.render.scene import Shots
 from web.keys import Role
 
@@ -54,6 +55,10 @@ def _waits(folder: Path) -> Iterator[tuple[float, float]]:
             handed.append((time.time(), start))
             yield seconds, picture
 
+    def note_when_logged(now: Snapshot) -> None:
+        if now.latest:
+            logged.setdefault(now.latest.id, time.time())
+
     def throw(dice: str) -> Shots:
         camera.scene.dice.clear()
         yield from camera.scene.wait(1.2)
@@ -61,7 +66,7 @@ def _waits(folder: Path) -> Iterator[tuple[float, float]]:
         yield from camera.scene.wait(0.6)
 
     with running(folder, camera) as (tower, _), sync_playwright() as playwright:
-        tower.table.on_snapshot(lambda now: now.latest and logged.setdefault(now.latest.id, time.time()))
+        tower.table.on_snapshot(note_when_logged)
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(tower.link(Role.PLAYER))
         page.wait_for_selector("body[data-connected]")

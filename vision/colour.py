@@ -76,7 +76,7 @@ def body_colours(pixels: Pixels, dice: Sequence[Die]) -> list[Colour]:
 def _sample(pixels: Pixels, points: Floats) -> Floats:
     height, width = pixels.shape[:2]
     columns, rows = np.moveaxis(points.astype(np.intp), -1, 0)
-    return pixels[rows.clip(0, height - 1), columns.clip(0, width - 1)].astype(np.float32)
+    return np.asarray(pixels[rows.clip(0, height - 1), columns.clip(0, width - 1)], np.float32)
 
 
 def _commonest(faces: Floats) -> Floats:

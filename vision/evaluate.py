@@ -27,7 +27,8 @@ class Match:
         return self.die is not None and not self.die.sure
 
     def picture(self, pixels: Pixels, file: str) -> Pixels:
-        verdict = f"is {self.label.value if self.label else 'no die'}, read {self.die.label if self.die else 'none'}"
+        truth = self.label.value if self.label else "no die"
+        verdict = f"is {truth}, read {self.die.label if self.die else 'none'}"
         caption = (verdict, file[-20:].encode("ascii", "replace").decode())
         if self.label:
             return tile(pixels, *centre(self.label.box), max(self.label.box[2:]), caption)

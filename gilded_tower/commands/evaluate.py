@@ -13,7 +13,7 @@ MOST_TILES = 400
 @click.option(
     "--sheet",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Where to write the contact sheet of the misses, as JPEG.  [default: FOLDER's name, then -misses.jpg]",
+    help="The contact sheet of the misses, as JPEG.  [default: FOLDER's name, then -misses.jpg]",
 )
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def command(as_json: bool, sheet: Path | None, folder: Path) -> None:

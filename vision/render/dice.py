@@ -57,7 +57,7 @@ def draw_body(picture: Pixels, pose: Pose, style: Style = IVORY, light: Light = 
     flat = np.stack([columns - np.float32(pose.x), rows - np.float32(pose.y)]) / np.float32(pose.size)
     rotation = pose.rotation.astype(np.float32)
     ray = unit((*pose.lean, 1)) @ rotation
-    points, faces, thickness = _enter(shape, style, rotation[:2].T @ flat, ray)
+    points, faces, thickness = _enter(shape, style, np.asarray(rotation[:2].T @ flat), ray)
     normals, edge = _rounded_normals(shape, style, points)
 
     surface = _Surface(shape, style, grid, pose.size)
@@ -209,7 +209,7 @@ def _fill(points: Floats, window: Window) -> Floats:
     mask = np.zeros((rows.stop - rows.start, columns.stop - columns.start), np.uint8)
     hull = cv2.convexHull(((points - (columns.start, rows.start)) * 2**SUBPIXEL_BITS).astype(np.int32))
     cv2.fillConvexPoly(mask, hull, (255,), cv2.LINE_AA, SUBPIXEL_BITS)
-    return mask.astype(np.float32) / 255
+    return np.divide(mask, 255, dtype=np.float32)
 
 
 def _column(colour: Colour) -> Floats:

@@ -106,7 +106,7 @@ class Scene:
         """A hand sways over the tray, or outside the picture so that only its shadow is seen."""
         middle = self._size / 2
         stops = [
-            middle + self._rng.normal(0, 1.5 * self.edge, 2) @ (1, 1j) for _ in range(round(seconds / 0.2))
+            middle + complex(*self._rng.normal(0, 1.5 * self.edge, 2)) for _ in range(round(seconds / 0.2))
         ]
         return self._visit(stops, lambda _: None, shadow_only)
 

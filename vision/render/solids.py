@@ -70,7 +70,8 @@ def resting(value: int, angle: float = 0.0, tilt: tuple[float, float] = (0.0, 0.
     """The rotation that shows `value`, spun by `angle`, then tipped right and down by `tilt` radians."""
     shape, face = solid(sides), value - 1
     upright = np.stack([shape.across[face], shape.down[face], -shape.normals[face]])
-    return turn(tilt[1], -tilt[0], 0) @ turn(0, 0, angle) @ upright
+    rotation: Floats = turn(tilt[1], -tilt[0], 0) @ turn(0, 0, angle) @ upright
+    return rotation
 
 
 @cache

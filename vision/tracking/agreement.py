@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from vision.die import Die
+from vision.die import Die, Doubt
 from vision.tracking.view import Patch
 
 SAME_PLACE = 0.35  # die edges
@@ -50,5 +50,5 @@ def _verdict(newest_first: Sequence[Seen]) -> Seen:
     if most_are_sure or (sure and lies_flat and len(set(values)) == 1):
         return sure[0]
     likeliest = max(sure or newest_first, key=lambda seen: values.count(seen.die.value))
-    doubt = next((seen.die.doubt for seen in newest_first if seen.die.doubt), "unreadable")
+    doubt: Doubt = next((seen.die.doubt for seen in newest_first if seen.die.doubt), "unreadable")
     return Seen(replace(likeliest.die, doubt=doubt), likeliest.patch)

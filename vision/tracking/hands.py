@@ -59,7 +59,7 @@ def find_intrusion(view: View, backdrop: View, scale: Scale, moving: Pixels) -> 
             cv2.drawContours(shade, [outline], 0, (255,), -1)
         elif _length(outline) > edge / 2 and _has_settled(box := box_of(outline), sharp, moving):
             settled.append(box)
-    for outline in outlines(sharp & shade):
+    for outline in outlines(cv2.bitwise_and(sharp, shade)):
         if (
             _length(outline)
             <= (SHORTEST_FINGER if scale.reaches_rim(outline, sharp) else SHORTEST_ARM) * edge
@@ -70,7 +70,7 @@ def find_intrusion(view: View, backdrop: View, scale: Scale, moving: Pixels) -> 
         else:
             cv2.drawContours(hand, [outline], 0, (255,), -1)
     # An arm's outline is open where it leaves the picture, and between the fingers.
-    hand = cv2.morphologyEx(hand, cv2.MORPH_CLOSE, square(2 * edge)) & shade
+    hand = cv2.bitwise_and(cv2.morphologyEx(hand, cv2.MORPH_CLOSE, square(2 * edge)), shade)
     settled = [box for box in settled if not cv2.countNonZero(shade[box])]
     return Intrusion(shade, hand, tuple(settled), ghostly)
 
