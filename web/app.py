@@ -1,14 +1,13 @@
 """The app factory."""
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 from flask import Blueprint, Flask, Response, current_app, request
 from werkzeug.routing import IntegerConverter
 
 from table.table import Table
-from web import camera, commands, joining, live, machine, photo, review, rolls, status, teaching
+from web import camera, commands, demo, joining, live, machine, photo, review, rolls, status, teaching
 from web.access import guard, needs
 from web.api import MOST_BODY_BYTES, route
 from web.context import Site
@@ -18,7 +17,7 @@ from web.game import pages as game_pages
 from web.game import sheet_files
 from web.keys import Role, Secrets
 from web.openapi import describe
-from web.ports import Camera, Machine, Teacher
+from web.ports import Camera, Machine, Teacher, ThrowDemo
 from web.streams import Streams
 from web.templating import prepare_templates
 
@@ -39,6 +38,7 @@ BLUEPRINTS = [
     about,
     camera.blueprint,
     commands.blueprint,
+    demo.blueprint,
     game_pages.blueprint,
     joining.blueprint,
     live.blueprint,
@@ -65,7 +65,7 @@ def create_app(
     camera: Camera,
     teacher: Teacher,
     machine: Machine,
-    throw_demo: Callable[[], None] | None = None,
+    throw_demo: ThrowDemo | None = None,
 ) -> Flask:
     """`throw_demo` is given only with the demo camera, and puts its banner on every page."""
     app = Flask(__name__)

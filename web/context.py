@@ -1,6 +1,5 @@
 """What one app was given, within reach of its views."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from flask import Flask, current_app
@@ -9,7 +8,7 @@ from table.snapshot import Snapshot
 from table.table import Table
 from web.door import Door
 from web.keys import Secrets
-from web.ports import Camera, Machine, Teacher
+from web.ports import Camera, Machine, Teacher, ThrowDemo
 from web.streams import Streams
 
 
@@ -21,7 +20,7 @@ class Site:
     camera: Camera
     teacher: Teacher
     machine: Machine
-    throw_demo: Callable[[], None] | None  # None unless the camera is the demo
+    throw_demo: ThrowDemo | None  # None unless the camera is the demo
     streams: Streams[Snapshot]
 
     def stir(self) -> None:

@@ -1,6 +1,6 @@
 """What the pages need of the camera and the machine. Every method is called from a web server thread."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -8,6 +8,9 @@ Kind = Literal["standard", "gilded", "risk"]
 
 # Corners as fractions of the picture's width and height.
 Outline = tuple[tuple[float, float], ...]
+
+# Throws dice named as in "3 6 g5 r2", or with None any pool.
+ThrowDemo = Callable[[str | None], None]
 
 
 class Declined(Exception):

@@ -1,11 +1,10 @@
 """The status page, and the live parts that other pages share with it."""
 
-from flask import Blueprint, abort, render_template
+from flask import Blueprint, render_template
 
 from table.errors import NotFound
 from table.snapshot import Snapshot
 from web.access import is_gm, needs
-from web.api import route
 from web.context import site
 from web.keys import Role
 from web.live import part
@@ -23,13 +22,6 @@ def page() -> str:
 @needs(Role.VIEW)
 def more() -> str:
     return render_template("more.html")
-
-
-@route(blueprint, "POST", "/api/demo/throw", Role.PLAYER)
-def throw() -> None:
-    """Have the demo camera throw some dice."""
-    throw_demo = site().throw_demo or abort(404, "The camera is not the demo.")
-    throw_demo()
 
 
 def _add_part(name: str) -> None:

@@ -1,7 +1,6 @@
 """The real app on a real table, with the camera and the machine faked."""
 
 import itertools
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,11 +13,12 @@ from tests.web.fakes import DIE_SIZE, HEIGHT, WIDTH, FakeCamera, FakeMachine, Fa
 from web.app import create_app
 from web.door import Door
 from web.keys import Role, Secrets
+from web.ports import ThrowDemo
 from web.server import Server
 
 
 class Rig:
-    def __init__(self, folder: Path, throw_demo: Callable[[], None] | None = None, **clocks: Any) -> None:
+    def __init__(self, folder: Path, throw_demo: ThrowDemo | None = None, **clocks: Any) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.table = Table(folder, **clocks)
         self.secrets = Secrets(folder)

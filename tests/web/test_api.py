@@ -4,7 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from table.commands import COMMANDS, CameraFault, CreateInvestigator
+from rules.dice import parse_die
+from table.commands import COMMANDS, CallRoll, CameraFault, CreateInvestigator
 from tests.table.test_storage import read_only_database
 from tests.web.fakes import tray_jpeg
 from tests.web.rig import Rig
@@ -118,13 +119,26 @@ def test_only_the_demo_throws_and_it_says_so_on_every_page(rig, tmp_path):
     assert rig.client().post("/api/demo/throw").status_code == 404
     assert "Demo." not in rig.client().get("/").text
     throws = []
-    with Rig(tmp_path / "demo", throw_demo=lambda: throws.append("thrown")) as demo:
+    with Rig(tmp_path / "demo", throw_demo=throws.append) as demo:
         assert demo.client().post("/api/demo/throw").status_code == 204
         pages = [
             demo.client("gm").get(page, headers={"Accept": "text/html"}) for page in ("/", "/setup", "/x")
         ]
         assert all("Demo." in page.text for page in [*pages, demo.client(None).get("/join")])
-    assert throws == ["thrown"]
+    assert throws == [None]
+
+
+def test_the_demo_throws_the_dice_being_taught_and_then_the_armed_pool(home):
+    throws = []
+    with Rig(home, throw_demo=throws.append) as demo:
+        sheet = {"name": "Kat", "ratings": {"move": 3}, "gilded": ["move"]}
+        kat = demo.table.submit(CreateInvestigator(sheet=sheet)).investigator_id
+        demo.table.submit(CallRoll(investigator_ids=[kat], action="move"), by="gm")
+        for kinds in (["gilded"], ["standard"], []):
+            demo.teacher.teach(kinds, None)
+            demo.client().post("/api/demo/throw")
+    kinds = [sorted(parse_die(die).kind for die in dice.split()) for dice in throws]
+    assert kinds == [["gilded"] * 3, ["standard"] * 3, ["gilded", "standard", "standard"]]
 
 
 @pytest.mark.parametrize(

@@ -151,5 +151,5 @@ def test_a_webhooks_address_is_tested_and_never_shown_again(rig, receiver):
 def test_the_demo_does_not_use_the_real_games_webhooks(home, receiver):
     with Rig(home) as real:
         real.client("gm").post("/api/webhooks/json", json={"address": receiver.url})
-    with Rig(home, throw_demo=lambda: None) as demo:
+    with Rig(home, throw_demo=lambda _: None) as demo:
         assert demo.client("gm").post("/api/webhooks/json/test").status_code == 404
