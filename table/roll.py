@@ -70,6 +70,16 @@ class RolledDie:
     def doubt(self) -> Doubt | None:
         return self.reading.doubt if self.reading and not self.value_told else None
 
+    def read_kind(self, roller: str | None) -> Kind | None:
+        """What the camera took it for, by this investigator's own dice before the table's."""
+        return dict(self.reading.own_kinds).get(roller or "", self.reading.kind) if self.reading else None
+
+    def misread(self, roller: str | None) -> bool:
+        """Whether a person overruled the camera. A kind that the pool decides is no misreading."""
+        if not self.reading:
+            return False
+        return self.value != self.reading.value or (self.kind_told and self.kind != self.read_kind(roller))
+
     def kind_for(self, roller: str | None) -> tuple[Kind, bool]:
         """The kind on this investigator's roll, and whether that is sure."""
         if self.kind_told or not self.reading:

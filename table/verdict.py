@@ -59,6 +59,12 @@ def dice_in(pool: Pool) -> int:
     return sum(pool.dice.values())
 
 
+def unpaid(roll: Roll) -> int:
+    """Dice of the first attempt beyond its pool. A no-dice roll's two are free only as a pair."""
+    pool, count = roll.pool, len(roll.dice_of(0))
+    return max(0, count - pool.size) if pool and count != dice_in(pool) else 0
+
+
 @lru_cache(maxsize=128)
 def verdict(roll: Roll) -> Verdict:
     dice, attempt, roller = roll.counted, roll.attempts[-1], roll.investigator_id

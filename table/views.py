@@ -11,7 +11,7 @@ from table.openings import is_open, resistances_on_offer, trade_on_offer
 from table.roll import Roll, RolledDie
 from table.snapshot import DieView, PhotoView, Question, RollLine, RollView
 from table.state import Game, State
-from table.verdict import dice_in, fits, result, status, verdict
+from table.verdict import fits, result, status, unpaid, verdict
 
 ROLL = TypeAdapter(Roll)
 
@@ -46,7 +46,7 @@ def roll_view(state: State, roll: Roll, *, saved: bool = True) -> RollView:
         action=roll.action,
         stakes=roll.stakes,
         pool=roll.pool,
-        unexplained=max(0, len(roll.dice_of(0)) - dice_in(roll.pool)) if roll.pool else 0,
+        unexplained=unpaid(roll),
         rules=roll.rules,
         dice=counted,
         other_dice=tuple(_die_view(roll, die) for die in roll.dice if die.number not in numbers),
@@ -113,9 +113,7 @@ def _die_view(roll: Roll, die: RolledDie) -> DieView:
         doubt=die.doubt,
         kind_sure=kind_sure,
         taken=False,
-        corrected=(die.value, die.kind) != (read.value, read.kind)
-        if read
-        else die.value_told or die.kind_told,
+        corrected=die.misread(roll.investigator_id) if read else die.value_told or die.kind_told,
         attempt=die.attempt,
         standing=die.standing,
         x=read.x if read else None,

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from rules.pool import Pool
 from table.play import queue
 from table.play.draft import Draft
 from table.play.ledger import post, shifted
@@ -74,6 +75,10 @@ def set_aside(draft: Draft, roll: Roll) -> Roll:
     return post(draft, replace(nobodys, struck="set-aside"))
 
 
+def risk_dice(roll: Roll, dice: Iterable[RolledDie], roller: str) -> int:
+    return sum(die.kind_for(roller)[0] == "risk" for die in dice) if roll.rules.risk_dice else 0
+
+
 def means_before(draft: Draft, roll: Roll, roller: str) -> Means:
     """The sheets without this roll's costs and gains, and without an incapacity that it may have led to."""
     refunds = {entry.account: -entry.posted for entry in sorted(roll.ledger, key=lambda entry: -entry.posted)}
@@ -81,11 +86,17 @@ def means_before(draft: Draft, roll: Roll, roller: str) -> Means:
     return Means(roller, sheets, roll.rules)
 
 
-def accepted(draft: Draft, roll: Roll) -> Roll:
-    """The roll with its dice counting as they lie, and the drive spent following their number."""
+def accepted(draft: Draft, roll: Roll, *, as_rolled: bool = False) -> Roll:
+    """The roll with its dice counting as they lie, and the drive spent following their number.
+
+    The rating is the sheet's, which may just have been put right, or with `as_rolled` the roll's own.
+    """
     attempt, roller = roll.attempts[-1], roll.investigator_id
     pool = attempt.pool
     if pool and roller in draft.sheets and not attempt.resistance:
-        means = means_before(draft, roll, roller)
-        pool = means.explain(len(roll.counted), means.own_dice(pool), Extras.of(pool))
+        means, count = means_before(draft, roll, roller), len(roll.counted)
+        own = Pool(pool.action, pool.rating, pool.gilded_action) if as_rolled else means.own_dice(pool)
+        # A risk die that is not among too few dice was left out. Among enough, another stood in for it.
+        risk = max(risk_dice(roll, roll.counted, roller), pool.risk - max(0, pool.size - count))
+        pool = means.explain(count, own, replace(Extras.of(pool), risk=risk))
     return replace(roll, attempts=(*roll.attempts[:-1], replace(attempt, pool=pool, accepted=True)))

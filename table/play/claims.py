@@ -8,12 +8,12 @@ from rules.pool import Adjustments, Assist, Pool
 from rules.spending import base_pool, resistance_sources
 from table.commands import AssistRoll, ClaimRoll
 from table.play import queue
-from table.play.attempts import accepted, means_before, split_reroll, with_reroll
+from table.play.attempts import accepted, means_before, risk_dice, split_reroll, with_reroll
 from table.play.draft import Draft
 from table.play.ledger import post
 from table.play.pools import Extras
 from table.roll import Attempt, Declaration, Roll
-from table.verdict import dice_in, verdict
+from table.verdict import unpaid, verdict
 
 
 def claim(draft: Draft, command: ClaimRoll) -> None:
@@ -55,10 +55,9 @@ def assist_roll(draft: Draft, command: AssistRoll) -> None:
         not declaration or command.helper_id not in declaration.refused_helpers,
         "That assist was refused for this roll.",
     )
-    unpaid = len(roll.dice_of(0)) > pool.size and not pool.zero
-    require(unpaid or pool.drive, "Every die of this roll is already accounted for.")
+    require(unpaid(roll) or pool.drive, "Every die of this roll is already accounted for.")
     assists = (*pool.assists, Assist(command.helper_id, command.drive))
-    pool = replace(pool, drive=pool.drive - (not unpaid), assists=assists)
+    pool = replace(pool, drive=pool.drive - (not unpaid(roll)), assists=assists)
     _check(draft, roll, pool, roll.investigator_id)
     post(draft, replace(roll, attempts=(replace(roll.attempts[0], pool=pool), *roll.attempts[1:])))
     draft.summary = f"{helper.name} assisted with {command.drive.title()}."
@@ -106,7 +105,6 @@ def _pool(draft: Draft, roll: Roll, command: ClaimRoll, own: Pool, declared: Poo
     """What the claim states must be allowed. What it leaves out is proposed, as far as the sheets go."""
     roller, dice = command.investigator_id, roll.dice_of(0)
     count = min(len(dice), MAX_POOL)
-    risk = sum(die.kind_for(roller)[0] == "risk" for die in dice) if roll.rules.risk_dice else 0
     stated = replace(
         own,
         drive=command.drive or 0,
@@ -127,7 +125,7 @@ def _pool(draft: Draft, roll: Roll, command: ClaimRoll, own: Pool, declared: Poo
     # A roll that moves takes its helpers along, but not the first roller's abilities or Train dice.
     theirs = before if declared or roll.investigator_id == roller else own
     extras = Extras(
-        risk=risk,
+        risk=risk_dice(roll, dice, roller),
         adjustments=None if command.adjustments else theirs.adjustments,
         train=theirs.train if command.train is None else 0,
         assists=before.assists if command.assists is None else (),
@@ -156,11 +154,15 @@ def _as_reroll(draft: Draft, roll: Roll, declaration: Declaration) -> Roll:
 
 
 def _hand_back(draft: Draft, declaration: Declaration, moved: Roll) -> None:
-    """Arm a declaration that was used by mistake, unless its owner has already claimed their real roll."""
+    """Arm a declaration that was used by mistake, unless its owner has rolled since, or the night is over."""
     roller, pool = declaration.investigator_id, declaration.pool
-    for roll in draft.rolls.values():
-        theirs = roll.investigator_id == roller and roll.id >= declaration.first_roll and roll.id != moved.id
-        if not (pool and theirs and roller in draft.sheets) or roll.struck or roll.attempts[0].declaration:
+    since = [
+        roll
+        for roll in draft.rolls.values()
+        if roll.investigator_id == roller and roll.id >= declaration.first_roll and not roll.struck
+    ]
+    for roll in since:
+        if not (pool and roller in draft.sheets) or roll.attempts[0].declaration:
             continue
         if roll.action_guessed or roll.action == pool.action:
             again = ClaimRoll(request_id="-", revision=0, roll_id=roll.id, investigator_id=roller)
@@ -168,18 +170,19 @@ def _hand_back(draft: Draft, declaration: Declaration, moved: Roll) -> None:
             first = replace(restated.attempts[0], declaration=declaration)
             post(draft, replace(restated, attempts=(first, *restated.attempts[1:])))
             return
-    queue.arm(draft, declaration)
+    if moved.id > draft.game.closed_through and not any(roll.id > moved.id for roll in since):
+        queue.arm(draft, declaration)
 
 
 def _oddities(roll: Roll, pool: Pool) -> list[str]:
     dice, name, action = roll.dice_of(0), roll.investigator, pool.action.title()
-    extra, remarks = len(dice) - dice_in(pool), []
+    remarks = []
     if roll.rerolls or not verdict(roll).settled:
         return []
-    if extra > 0:
+    if extra := unpaid(roll):
         remarks.append(f"Nobody has paid for {extra} of these dice. Add an assist or an ability.")
-    if extra < 0:
-        remarks.append(f"{name}’s {action} is {dice_in(pool)} dice, but only {len(dice)} landed.")
+    if len(dice) < pool.size:
+        remarks.append(f"{name}’s {action} is {pool.size} dice, but only {len(dice)} landed.")
     if verdict(roll).no_dice:
         remarks.append(f"{name} has no dice in {action}, so the lower counts.")
     gilded = any(die.kind_for(roll.investigator_id)[0] == "gilded" for die in dice)

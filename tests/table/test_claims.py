@@ -143,3 +143,26 @@ def test_a_gilded_point_that_did_not_fit_is_paid_once_the_claim_spends_drive(eve
     roll = claim(evening, evening.drop("1 2 g5"), kat, action="control", assists=helped)
     claim(evening, roll, kat, assists=[])
     assert (evening.roll(roll.id).pool.drive, evening.drive(kat), evening.drive(bo)) == (1, 3, 3)
+
+
+@pytest.mark.parametrize("since", ["rolled", "ended"])
+def test_that_was_mine_arms_nothing_once_the_game_has_moved_on(evening, kat, bo, since):
+    evening.declare(kat, "strike", drive=1)
+    roll = evening.drop("2 5")
+    if since == "rolled":
+        evening.declare(kat, "strike", drive=1)
+        evening.drop("1 4")
+    else:
+        evening.tap(c.EndSession)
+    claim(evening, roll, bo)
+    assert evening.queue == []
+
+
+@pytest.mark.parametrize(("thrown", "unpaid"), [("4", 1), ("1 2 4", 3)])
+def test_dice_at_rating_zero_that_the_roller_cannot_pay_for_can_be_assists(evening, kat, bo, thrown, unpaid):
+    evening.edit(kat, drives={"cunning": {"available": 0}})
+    roll = evening.drop(thrown)
+    receipt = evening.tap(c.ClaimRoll, roll_id=roll.id, investigator_id=kat, action="sway")
+    assert receipt.remarks == (f"Nobody has paid for {unpaid} of these dice. Add an assist or an ability.",)
+    assert evening.on(roll, c.AssistRoll, helper_id=bo, drive="nerve").unexplained == unpaid - 1
+    assert evening.drive(bo) == 2
