@@ -61,6 +61,7 @@ class Live:
     lit: bool = False  # the latest roll was thrown since the start
     camera_fault: str | None = None
     tray: Tray | None = None
+    hidden_dice: Mapping[int, int] = field(default_factory=dict)  # by track, the hidden roll it may be of
     awaiting_dice: bool = False  # a short pool has not begun to ask
     queue_touched: float = 0.0  # monotonic
     session: SessionView | None = None

@@ -169,7 +169,7 @@ def _post_edit(draft: Draft, before: Roll, after: Roll) -> None:
     """Whoever corrects a settled roll has said what landed, and is not asked about its pool again."""
     if after.attempts[-1].pool and verdict(before).settled:
         if len(after.counted) != len(before.counted):
-            after = accepted(draft, after)
+            after = accepted(draft, after, as_rolled=True)
         elif not verdict(after).settled:
             after = replace(
                 after, attempts=(*after.attempts[:-1], replace(after.attempts[-1], accepted=True))

@@ -24,10 +24,16 @@ def land(draft: Draft, landed: Landed) -> None:
     if draft.game.paused or not (landed.new or landed.doubtful):
         return
     held, tray = _held(draft), draft.live.tray
-    if held and tray and (lifted := _replaced_dice(draft, held, tray, landed)):
+    lifted = _replaced_dice(draft, held, tray, landed) if held and tray else []
+    goes_on = held and tray and (lifted or _straggles(held, tray, landed) or _makes_up(draft, held, landed))
+    hidden_dice = _hidden_dice(draft, landed)
+    if any(not (held and goes_on and held.id == roll_id) for roll_id in hidden_dice.values()):
+        # The photo would show a hidden roll's dice to whoever may see this one.
+        landed = landed.model_copy(update={"photo": None})
+    if held and tray and lifted:
         roll = _redrop(held, lifted, tray, landed, _throw(draft, landed, "redrop"))
         draft.summary = f"A doubtful die was dropped again: {_faces(landed.new)}."
-    elif held and tray and (_straggles(held, tray, landed) or _makes_up(draft, held, landed)):
+    elif held and tray and goes_on:
         roll = _amend(held, tray, landed, _throw(draft, landed, "straggler"))
         draft.summary = f"More dice landed: {_faces(landed.new + landed.doubtful)}."
     else:
@@ -37,6 +43,8 @@ def land(draft: Draft, landed: Landed) -> None:
         draft.summary = f"Dice landed: {_faces(landed.new + landed.doubtful)}."
     tracks = frozenset(die.track for die in (*landed.new, *landed.doubtful, *landed.old))
     shared = bool(roll.candidates) or not tracks <= _tracks(roll.counted)
+    own = dict.fromkeys(_tracks(roll.counted + roll.candidates), roll.id) if roll.hidden else {}
+    draft.live.hidden_dice = own | hidden_dice
     _show(draft, roll, Tray(roll.id, draft.now.monotonic, landed.seconds, tracks, shared))
 
 
@@ -57,6 +65,14 @@ def _show(draft: Draft, roll: Roll, tray: Tray) -> None:
 def _held(draft: Draft) -> Roll | None:
     roll = draft.rolls.get(draft.live.tray.roll_id) if draft.live.tray else None
     return roll if roll and not roll.struck else None
+
+
+def _hidden_dice(draft: Draft, landed: Landed) -> dict[int, int]:
+    """The dice of unrevealed rolls that still lie in the tray. A knocked one may be any doubtful die."""
+    hidden = {roll.id for roll in draft.rolls.values() if roll.hidden}
+    before = {track: roll_id for track, roll_id in draft.live.hidden_dice.items() if roll_id in hidden}
+    lying = {die.track: before.pop(die.track) for die in landed.old if die.track in before}
+    return lying | {die.track: roll_id for die in landed.doubtful for roll_id in before.values()}
 
 
 def _straggles(roll: Roll, tray: Tray, landed: Landed) -> bool:

@@ -221,3 +221,37 @@ def test_the_second_try_at_a_hidden_throw_that_gave_no_result_is_hidden_too(even
     evening.drop([evening.die("1"), evening.die("4", doubt="cocked")])
     assert evening.drop("2 5").hidden
     assert not evening.drop("3").hidden
+
+
+def test_no_photo_of_a_later_throw_shows_hidden_dice_that_were_left_in_the_tray(evening):
+    evening.tap(c.HideNext)
+    evening.drop("6 6")
+    hidden = evening.land("6", after=0.5)
+    assert len(hidden.photos) == 2
+    assert evening.land("1", after=300, hand=True).photos == ()
+    assert evening.land("2", after=5, knocked=evening.tray[:3], doubtful="6 6 6").photos == ()
+    assert evening.land("3", after=5).photos == ()
+    evening.on(hidden, c.RevealRoll)
+    assert evening.land("4", after=5).photo
+
+
+def test_photos_are_kept_again_once_the_hidden_dice_are_lifted(evening):
+    evening.drop("1")
+    evening.tap(c.HideNext)
+    evening.land("6", after=5)
+    assert evening.land("2", after=5, hand=True, lifted=evening.tray[1:]).photo
+
+
+def test_a_die_is_corrected_against_what_its_owner_taught(evening, kat):
+    evening.declare(kat, "control")
+    roll = evening.drop([evening.die("5", own_kinds={kat: "gilded"}), evening.die("2")])
+    assert not evening.on(roll, c.CorrectDie, die=0, kind="gilded").dice[0].corrected
+    assert evening.on(roll, c.CorrectDie, die=0, kind="standard").dice[0].corrected
+
+
+def test_a_correction_after_a_scar_keeps_the_rating_that_was_rolled(evening, kat):
+    evening.declare(kat, "move", drive=1)
+    roll = evening.drop("1 1 2 3")
+    evening.edit(kat, ratings={"move": 2})
+    roll = evening.on(roll, c.RemoveDie, die=0)
+    assert (roll.pool.rating, evening.drive(kat)) == (3, 3)

@@ -255,3 +255,18 @@ def test_an_outcome_is_withheld_exactly_when_some_value_of_the_doubtful_die_woul
         outcomes = {judge([*map(parse_die, [*sure, f"{kind}{value}"])], rules).outcome for value in FACES}
         roll = evening.drop([*map(evening.die, sure), evening.die(f"{kind}3", doubt="unreadable")])
         assert roll.outcome == (outcomes.pop() if len(outcomes) == 1 else None)
+
+
+@pytest.mark.parametrize(
+    ("thrown", "risk", "spent"),
+    [("1 2", 0, 1), ("1 r2", 1, 0), ("1 2 3", 1, 1), ("1 2 r3 r4", 2, 1)],
+    ids=["risk die forgotten", "own die forgotten", "a stand-in for the risk die", "one more risk die"],
+)
+def test_accepting_other_dice_never_charges_a_risk_die_as_drive_or_the_reverse(
+    evening, kat, thrown, risk, spent
+):
+    evening.tap(c.SetRules, rules=SCREEN)
+    evening.tap(c.CallRoll, risk=1)
+    evening.declare(kat, "strike", drive=1)
+    roll = evening.on(evening.drop(thrown), c.AcceptDice)
+    assert (roll.pool.risk, 3 - evening.drive(kat)) == (risk, spent)
