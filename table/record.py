@@ -60,3 +60,4 @@ class PastEvent:
     command: str
     changes: tuple[Change, ...]
     undone: bool
+    undoes: int | None

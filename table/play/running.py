@@ -55,8 +55,9 @@ def start_session(draft: Draft, command: commands.StartSession) -> None:
 
 
 def end_session(draft: Draft, _: commands.EndSession) -> None:
-    if draft.circle.in_session:
-        draft.put_party(circle.end_session(draft.party))
+    if draft.circle.in_session or draft.live.session:
+        playing = replace(draft.circle, in_session=True)  # also where it began by itself
+        draft.put_party(circle.end_session(replace(draft.party, circle=playing)))
     _close_stretch(draft)
     draft.game.queue, draft.game.hide_next, draft.live.lit = (), False, False
     draft.summary = "The game session ended."

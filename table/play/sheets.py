@@ -23,13 +23,19 @@ MOST_INVESTIGATORS = 24
 
 def create(draft: Draft, command: commands.CreateInvestigator | commands.ImportSheet) -> None:
     fields = _read_file(command.text) if isinstance(command, commands.ImportSheet) else command.sheet
-    require(len(draft.sheets) < MOST_INVESTIGATORS, f"A table keeps {MOST_INVESTIGATORS} sheets at most.")
     sheet = _edited(Sheet(fields.name or ""), fields)
-    _check_name(draft, sheet.name)
+    check_place(draft, sheet)
     # Not a counter: dice are taught by this id, and those lessons outlive a restored or damaged log.
     draft.investigator_id = hashlib.sha256(command.request_id.encode()).hexdigest()[:12]
     draft.put(draft.investigator_id, sheet)
     draft.summary = f"{sheet.name} joined the circle."
+
+
+def check_place(draft: Draft, sheet: Sheet, investigator_id: str | None = None) -> None:
+    """Refuse a sheet for which the table has no room, or whose name another bears."""
+    others = [other.name.casefold() for id_, other in draft.sheets.items() if id_ != investigator_id]
+    require(len(others) < MOST_INVESTIGATORS, f"A table keeps {MOST_INVESTIGATORS} sheets at most.")
+    require(sheet.name.casefold() not in others, f"There is already an investigator called {sheet.name}.")
 
 
 def export(sheet: Sheet) -> str:
@@ -52,8 +58,7 @@ def _changed(draft: Draft, sheet: Sheet, command: commands.OnSheet) -> tuple[She
             after = _edited(sheet, command.sheet)
             if after.retired != sheet.retired and not commands.outranks(draft.by, "gm"):
                 raise Forbidden("Only the GM retires an investigator, or brings one back.")
-            if after.name.casefold() != sheet.name.casefold():
-                _check_name(draft, after.name)
+            check_place(draft, after, command.investigator_id)
             return after, "’s sheet was edited"
         case commands.TakeMark():
             return harm.take_mark(sheet, command.harm), f" took a {word(command.harm, rules)} mark"
@@ -92,11 +97,6 @@ def _gauge(old: Gauge, new: DriveFields) -> Gauge:
     if new.available is not None:
         return Gauge(new.available, maximum)
     return Gauge(maximum if old.full else min(old.available, maximum), maximum)
-
-
-def _check_name(draft: Draft, name: str) -> None:
-    taken = any(sheet.name.casefold() == name.casefold() for sheet in draft.sheets.values())
-    require(not taken, f"There is already an investigator called {name}.")
 
 
 def _read_file(text: str) -> commands.SheetFields:

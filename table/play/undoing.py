@@ -6,11 +6,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from rules.errors import require
+from rules.sheet import Sheet
 from table.commands import COMMANDS, UndoChange, outranks
 from table.errors import Forbidden, NotFound, Refused
 from table.play.draft import CIRCLE_SHEET, SHEET, Draft
 from table.play.ledger import shift
-from table.record import Change
+from table.play.sheets import check_place
+from table.record import Change, PastEvent
 from table.roll import Entry, Roll
 from table.state import CIRCLE
 
@@ -22,11 +24,7 @@ def undo(draft: Draft, command: UndoChange) -> None:
     if not event or not event.changes:
         raise NotFound(f"Event {command.event_id} changed no sheet.")
     require(not event.undone, "That change has already been undone.")
-    original = COMMANDS.get(event.command)
-    guarded = any(
-        change.path == "retired" or (not change.path and not change.before) for change in event.changes
-    )
-    if (guarded or (original and original.least_role == "gm")) and not outranks(draft.by, "gm"):
+    if _needs_gm(draft, event) and not outranks(draft.by, "gm"):
         raise Forbidden("Only the GM can undo that.")
     causes = dict.fromkeys(change.cause.removesuffix(".") for change in event.changes)
     draft.summary = f"Undone: {'; '.join(causes)}."
@@ -42,11 +40,24 @@ def undo(draft: Draft, command: UndoChange) -> None:
     for subject, plain in sheets.items():
         try:
             adapter = CIRCLE_SHEET if subject == CIRCLE else SHEET
-            draft.put(subject, adapter.validate_python(plain) if plain else None)
+            sheet = adapter.validate_python(plain) if plain else None
         except ValidationError as error:
             rule = error.errors()[0]["msg"].removeprefix("Value error, ")
             raise Refused(f"That cannot be undone now. {rule}") from error
+        if isinstance(sheet, Sheet):
+            check_place(draft, sheet, subject)
+        draft.put(subject, sheet)
     require(draft.changes, "The sheet is already as it was before that.")
+
+
+def _needs_gm(draft: Draft, event: PastEvent) -> bool:
+    """Undoing an undo does the first thing again, so that is what decides."""
+    while event.undoes and (earlier := draft.archive.event(event.undoes)):
+        event = earlier
+    command = COMMANDS.get(event.command)
+    return bool(command and command.least_role == "gm") or any(
+        change.path == "retired" or not change.path for change in event.changes
+    )
 
 
 def _unpost(draft: Draft, roll: Roll, change: Change, left: Entry) -> None:

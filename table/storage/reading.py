@@ -72,6 +72,7 @@ def read_event(db: sqlite3.Connection, event_id: int) -> PastEvent | None:
     event = db.execute("SELECT command, at FROM events WHERE id = ?", (event_id,)).fetchone()
     if not event:
         return None
+    rows = db.execute("SELECT * FROM sheet_changes WHERE event_id = ? ORDER BY id", (event_id,)).fetchall()
     changes = tuple(
         Change(
             row["subject"],
@@ -82,10 +83,11 @@ def read_event(db: sqlite3.Connection, event_id: int) -> PastEvent | None:
             row["roll_id"],
             ENTRY.validate_json(row["entry"]) if row["entry"] else None,
         )
-        for row in db.execute("SELECT * FROM sheet_changes WHERE event_id = ? ORDER BY id", (event_id,))
+        for row in rows
     )
     undone = db.execute("SELECT 1 FROM sheet_changes WHERE undoes = ?", (event_id,)).fetchone()
-    return PastEvent(event_id, event["at"], event["command"], changes, bool(undone))
+    undoes = rows[0]["undoes"] if rows else None
+    return PastEvent(event_id, event["at"], event["command"], changes, bool(undone), undoes)
 
 
 def changing_events(

@@ -215,3 +215,28 @@ def test_a_bad_sheet_file_is_refused_with_its_cause(evening, text, cause):
     with pytest.raises(Refused, match=cause):
         evening.tap(c.ImportSheet, text=text)
     assert evening.table.snapshot.investigators == ()
+
+
+def test_a_player_cannot_bring_back_what_the_gm_undid_of_the_gms_own(evening, kat):
+    evening.tap(c.StartAssignment)
+    undone = undo(evening, evening.tap(c.EndAssignment, yes_answers=3, keys="all"))
+    with pytest.raises(Forbidden):
+        undo(evening, undone, by="player")
+    undo(evening, undo(evening, mark(evening, kat)), by="player")
+    assert (evening.table.snapshot.circle.illumination, evening.sheet(kat).marks["body"]) == (0, 1)
+
+
+def test_undo_makes_no_second_investigator_of_the_same_name(evening, kat):
+    removed = evening.tap(c.RemoveInvestigator, investigator_id=kat)
+    evening.join("Kat")
+    with pytest.raises(Refused, match="already an investigator"):
+        undo(evening, removed)
+
+
+def test_a_train_die_is_lost_when_a_game_session_that_began_by_itself_is_ended(evening, kat):
+    evening.tap(c.SpendResource, resource="train", investigator_id=kat)
+    evening.drop("1")
+    evening.tap(c.SpendResource, resource="train", investigator_id=kat)
+    assert evening.sheet(kat).train_dice == 1
+    evening.tap(c.EndSession)
+    assert (evening.sheet(kat).train_dice, evening.sheet(kat).train_waiting) == (0, 1)
