@@ -66,12 +66,16 @@ def create_app(
     teacher: Teacher,
     machine: Machine,
     throw_demo: ThrowDemo | None = None,
+    *,
+    has_camera: bool = True,
 ) -> Flask:
     """`throw_demo` is given only with the demo camera, and puts its banner on every page."""
     app = Flask(__name__)
     streams = Streams(lambda: table.snapshot)
     table.on_snapshot(streams.announce)
-    app.extensions["site"] = Site(table, secrets, door, camera, teacher, machine, throw_demo, streams)
+    app.extensions["site"] = Site(
+        table, secrets, door, camera, teacher, machine, throw_demo, has_camera, streams
+    )
     app.extensions["drawings"] = live.Drawings()
     app.url_map.converters["id"] = IdConverter
     app.before_request(_limit_body)

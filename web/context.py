@@ -21,6 +21,7 @@ class Site:
     teacher: Teacher
     machine: Machine
     throw_demo: ThrowDemo | None  # None unless the camera is the demo
+    has_camera: bool  # without one, rolls are typed or read from photos
     streams: Streams[Snapshot]
 
     def stir(self) -> None:

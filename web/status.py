@@ -30,7 +30,7 @@ def _add_part(name: str) -> None:
         return render_template(f"parts/{name}.html", snapshot=snapshot)
 
 
-for _name in ("lights", "notices", "next", "latest", "photo", "controls", "recent"):
+for _name in ("lights", "notices", "next", "latest", "photo", "controls", "keys", "recent"):
     _add_part(_name)
 
 

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from rules.wording import word
 from table.commands import COMMANDS
+from table.snapshot import Snapshot
 from web import live
 from web.context import site
 from web.keys import Role
@@ -30,6 +31,11 @@ def can(least: str) -> bool:
     return role is not None and role >= Role[least.upper()]
 
 
+def watching(snapshot: Snapshot) -> bool:
+    """Whether dropped dice would be seen."""
+    return site().has_camera and not snapshot.camera_fault
+
+
 def qr(text: str, label: str) -> Markup:
     code = segno.make(text, error="m", micro=False).svg_data_uri(light="#fff", omitsize=True)
     return Markup('<img class="qr" src="{}" alt="{}" width="240" height="240">').format(code, label)
@@ -45,5 +51,6 @@ def prepare_templates(app: Flask) -> None:
         post=post,
         qr=qr,
         site=site,
+        watching=watching,
         word=word,
     )

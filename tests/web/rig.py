@@ -18,14 +18,16 @@ from web.server import Server
 
 
 class Rig:
-    def __init__(self, folder: Path, throw_demo: ThrowDemo | None = None, **clocks: Any) -> None:
+    def __init__(
+        self, folder: Path, throw_demo: ThrowDemo | None = None, has_camera: bool = True, **clocks: Any
+    ) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.table = Table(folder, **clocks)
         self.secrets = Secrets(folder)
         self.door = Door(self.secrets)
         self.camera, self.teacher, self.machine = FakeCamera(), FakeTeacher(), FakeMachine()
         ports = self.camera, self.teacher, self.machine
-        self.app = create_app(self.table, self.secrets, self.door, *ports, throw_demo)
+        self.app = create_app(self.table, self.secrets, self.door, *ports, throw_demo, has_camera=has_camera)
         self.server: Server | None = None
         self._tracks = itertools.count(1)
         self._seconds = itertools.count(10, 10)

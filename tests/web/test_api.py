@@ -133,7 +133,9 @@ def test_the_demo_throws_the_dice_being_taught_and_then_the_armed_pool(home):
     with Rig(home, throw_demo=throws.append) as demo:
         sheet = {"name": "Kat", "ratings": {"move": 3}, "gilded": ["move"]}
         kat = demo.table.submit(CreateInvestigator(sheet=sheet)).investigator_id
-        demo.table.submit(CallRoll(investigator_ids=[kat], action="move"), by="gm")
+        demo.table.submit(
+            CallRoll(revision=demo.table.snapshot.revision, investigator_ids=[kat], action="move"), by="gm"
+        )
         for kinds in (["gilded"], ["standard"], []):
             demo.teacher.teach(kinds, None)
             demo.client().post("/api/demo/throw")

@@ -1,10 +1,13 @@
 """The pages in a real browser, at a phone's size."""
 
+import re
+
 import cv2
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from rules.house import SCREEN
 from table import commands as c
 from tests.browser import LAPTOP, check_page
 from tests.table.test_storage import read_only_database
@@ -332,3 +335,25 @@ def test_the_printed_cards_codes_scan_to_the_wifi_and_the_player_link(rig, visit
         "http://10.42.0.1:8066/?key=" + "2" * 32,
         "http://192.168.1.20:8066/?key=" + "2" * 32,
     ]
+
+
+def test_a_tower_with_no_camera_asks_for_nothing_that_needs_one(home, phones):
+    with Rig(home, has_camera=False) as rig:
+        page = phones(rig.link("gm"))
+        shows(page, "No roll yet")
+        expect(page.get_by_role("button")).to_have_text(["Type a roll"])
+        check_page(page)
+        for path in ("/setup", "/gm/rules", "/tv"):
+            page.goto(rig.url + path)
+            expect(page.get_by_text(re.compile("Drop the dice|Outline the tray|Teach in"))).to_have_count(0)
+
+
+def test_the_pad_gains_risk_dice_with_the_house_rule_and_keeps_what_was_tapped(rig, visit):
+    page = visit()
+    tap(page, "Type a roll")
+    tap(page, "2")
+    rig.table.submit(c.SetRules(revision=rig.table.snapshot.revision, rules=SCREEN), by="gm")
+    tap(page, "risk 5")
+    tap(page, "Log this roll")
+    shows(page, "Partial success")
+    assert rig.table.snapshot.recent[0].faces == ((2, "standard"), (5, "risk"))

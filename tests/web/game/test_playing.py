@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from rules.house import HouseRules
 from rules.sheet import Gauge, Scar
+from table.commands import CameraFault
 from tests.web.game.seats import Player
 
 
@@ -172,3 +173,13 @@ def test_a_helper_pays_for_a_die_after_it_has_landed(rig, ids, tell, kat):
     kat.sends("Cunning")
     kat.has(cunning="1/2")
     assert sheet_of(rig, "Odile").drives["nerve"].full
+
+
+def test_with_the_camera_down_a_declared_roll_is_typed_on_the_players_own_page(rig, kat):
+    kat.declares("Strike")
+    kat.is_not_offered("Type what you rolled")
+    rig.table.submit(CameraFault(message="The cable is loose"))
+    kat.taps_on("Type what you rolled")
+    kat.taps_on("5")
+    kat.sends("Log this roll")
+    kat.sees("Kat · Strike · typed", "Mixed success")
