@@ -5,10 +5,18 @@ const DOUBLE_TAP_MS = 350;
 const line = document.getElementById("toast");
 let toastTimer;
 
-export function toast(words, fault = false) {
-  // A modal sheet covers everything outside it.
+// A modal sheet covers everything outside it.
+function bringToFront() {
   const top = document.querySelector("dialog[open]") ?? document.body;
   if (line.parentNode !== top) top.append(line);
+}
+
+// Redrawing a sheet, or closing it, would take the line along.
+document.addEventListener("tower:update", bringToFront);
+document.addEventListener("close", bringToFront, { capture: true });
+
+export function toast(words, fault = false) {
+  bringToFront();
   line.classList.toggle("failure", fault);
   line.textContent = words;
   clearTimeout(toastTimer);
@@ -67,7 +75,7 @@ function finish(element, answer) {
   const words = [element.dataset.done, ...(answer.remarks ?? [])].filter(Boolean).join(" ");
   element.closest("dialog")?.close();
   if (element.matches("form[data-reset]")) element.reset();
-  if (words) toast(words);
+  if (words || line.matches(".failure")) toast(words);
   element.dispatchEvent(new CustomEvent("tower:done", { bubbles: true, detail: answer }));
   const then = element.dataset.then;
   if (then === "reload") location.reload();
