@@ -46,7 +46,8 @@ def pick() -> str:
 @blueprint.get("/play/new")
 @needs(Role.PLAYER)
 def create() -> str:
-    return render_template("game/sheet.html", me=None, sheet=sheet.Sheet("New investigator"))
+    blank = sheet.Sheet("New investigator")
+    return render_template("game/sheet.html", me=None, sheet=blank, claim=_claimed_roll_id())
 
 
 @blueprint.get("/play/<investigator_id>")

@@ -51,11 +51,37 @@ def test_mine_on_the_table_page_claims_a_roll_and_its_extra_dice_can_become_an_a
     kat.sends("Read")
     kat.has(cunning="0/2")
     kat.taps_on("Read 2 + 2 Cunning")
-    kat.ticks("1", group="Your own drive")
     kat.chooses("Odile assisted", "With Nerve")
     kat.sends("Put the sheets right")
     kat.has(cunning="1/2")
     assert sheet_of(rig, "Odile").drives["nerve"] == Gauge(2, 3)
+
+
+def test_two_dice_claimed_for_an_unrated_action_can_be_said_to_be_drive(rig, kat):
+    kat.claims(rig.throw("2 6"), "Move")
+    kat.sees("Failure")
+    kat.taps_on("Move 0 · Change")
+    kat.chooses("Your own drive", "2")
+    kat.sends("Put the sheets right")
+    kat.sees("Full success")
+    kat.has(nerve="2/4")
+
+
+def test_a_newcomer_who_taps_mine_still_claims_the_roll_after_making_a_sheet(rig, phones):
+    rig.throw("5")
+    zoe = Player(phones(rig.link()))
+    zoe.page.get_by_role("link", name="Mine").click()
+    zoe.page.get_by_role("link", name="New investigator").click()
+    zoe.types("Name", "Zoë")
+    zoe.taps_on("Start playing")
+    zoe.sees("Which action, Zoë?")
+
+
+def test_another_investigators_trade_is_not_offered_on_ones_own_page(rig, ids, tell, kat):
+    tell("declare", investigator_id=ids["Odile"], action="sense", drive=1)
+    assert rig.table.roll(rig.throw("1 2 6 g4")).trade
+    kat.sees("Odile · Sense", "Full success")
+    kat.is_not_offered("Take the gilded")
 
 
 def test_an_illegal_tap_says_which_rule_forbids_it(ids, tell, kat):
@@ -183,3 +209,27 @@ def test_with_the_camera_down_a_declared_roll_is_typed_on_the_players_own_page(r
     kat.taps_on("5")
     kat.sends("Log this roll")
     kat.sees("Kat · Strike · typed", "Mixed success")
+
+
+def test_a_call_reaches_the_table_page_and_the_tv_before_an_action_is_picked(rig, phones, kat, gm):
+    tv = phones(rig.link("view", "/tv"))
+    kat.opens("/")
+    gm.calls("Let them pick")
+    kat.hears("Called to roll: Kat, Odile")
+    expect(tv.get_by_text("Called to roll: Kat, Odile")).to_be_visible()
+    gm.is_not_offered("Next")
+    kat.page.get_by_role("link", name="Pick an action").click()
+    kat.sees("Pick an action", within=kat.region("Your pool"))
+
+
+def test_a_refusal_in_a_sheet_outlasts_news_and_goes_with_the_next_success(rig, ids, tell, kat):
+    kat.page.clock.install()
+    kat.page.clock.pause_at(kat.page.evaluate("Date.now()") / 1000 + 1)  # or the line would time out
+    tell("start-assignment")
+    kat.taps_on("Refresh")
+    kat.sends("Spend one on Kat", refused="between assignments")
+    kat.catches_up(tell("edit-circle", name="The Lantern Street Circle").revision)
+    expect(kat.page.locator("dialog[open] #toast")).to_contain_text("between assignments")
+    kat.taps_on("Close")
+    kat.declares("Move")
+    expect(kat.page.locator("#toast")).to_be_empty()
