@@ -1,6 +1,6 @@
 """A die as the rules see it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rules.errors import require
@@ -29,9 +29,3 @@ def parse_die(text: str) -> Die:
         f"{text!r} is not a die: write 1 to 6, with g in front for gilded or r for risk.",
     )
     return Die(int(face), _PREFIXES[prefix])
-
-
-def count_kinds(dice: Iterable[Die]) -> dict[Kind, int]:
-    """How many dice there are of each kind, comparable with `Pool.dice`."""
-    kinds = [die.kind for die in dice]
-    return {kind: kinds.count(kind) for kind in KINDS}
