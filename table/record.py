@@ -46,7 +46,7 @@ class Record:
     changes: tuple[Change, ...]
     remembered: Mapping[str, JsonValue]
     throw: tuple[Throw, Landed] | None = None
-    session: Session | None = None  # begun or renamed
+    session: Session | None = None  # begun, or put under an assignment
     ended: int | None = None
     erased: Roll | None = None
     undoes: int | None = None

@@ -124,6 +124,7 @@ class Roll:
     source: Source
     revision: int = 0
     rules: HouseRules = QUICKSTART
+    assignment: str = ""
     investigator_id: str | None = None
     investigator: str | None = None
     stakes: Stakes = "normal"

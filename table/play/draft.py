@@ -124,9 +124,12 @@ class Draft:
 
     def label_session(self) -> None:
         """Store the current stretch of the log under the assignment being played."""
-        if session := self.live.session:
-            assignment = self.circle.assignment.name if self.circle.assignment else ""
-            self.session = Session(session.id, session.name, assignment, session.started)
+        if session := self.session_going_on:
+            self.session = Session(session.id, session.name, self.assignment, session.started)
+
+    @property
+    def assignment(self) -> str:
+        return self.circle.assignment.name if self.circle.assignment else ""
 
     @property
     def session_going_on(self) -> SessionView | None:
@@ -145,7 +148,9 @@ class Draft:
         session = self.session_going_on or self.begin_session()
         self.live.session_touched = self.now.monotonic
         self.game.last_roll += 1
-        return replace(like, id=self.game.last_roll, session_id=session.id, at=self.now.wall)
+        return replace(
+            like, id=self.game.last_roll, session_id=session.id, assignment=self.assignment, at=self.now.wall
+        )
 
 
 def _plain(sheet: Sheet | Circle | None) -> JsonValue:

@@ -17,7 +17,7 @@ from table.review import photos
 from table.review.archive import Member, zipped
 from table.review.scratch import has_room, need_room, scratch_folder
 from table.storage.database import connect
-from table.storage.folder import Folder
+from table.storage.folder import PHOTO_NAME, Folder
 
 MANIFEST = "gilded-tower-backup.json"
 FORMAT = 1
@@ -83,7 +83,7 @@ def _members_of(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     for name, member in members.items():
         place, _, photo = name.partition("/")
         if name not in (MANIFEST, _DATABASE, *SIDE_FILES) and not (
-            place == _PHOTOS and photos.PHOTO_NAME.fullmatch(photo)
+            place == _PHOTOS and PHOTO_NAME.fullmatch(photo)
         ):
             raise Refused(f"That backup holds {name[:80]!r}, which no Gilded Tower backup does.")
         if name != _DATABASE and member.file_size > MOST_SMALL_FILE_BYTES:

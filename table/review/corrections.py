@@ -8,7 +8,7 @@ from typing import Any
 
 from table.commands import SeenDie
 from table.review.archive import Member, zipped
-from table.review.fairness import CORRECTED, NOT_PLAIN
+from table.review.fairness import CORRECTED
 from table.review.log import LEFT_OUT, reading
 from table.roll import Roll, Throw
 from table.storage.folder import Folder
@@ -50,7 +50,7 @@ def write_folder(folder: Folder, target: Path) -> int:
 
 def _corrected_throws(db: sqlite3.Connection) -> Iterator[tuple[Roll, Throw]]:
     for roll_id, throw_id in db.execute(
-        f"""SELECT DISTINCT roll_id, throw_id FROM dice WHERE {NOT_PLAIN} AND ({CORRECTED})
+        f"""SELECT DISTINCT roll_id, throw_id FROM dice WHERE {CORRECTED}
             AND roll_id NOT IN (SELECT id FROM rolls WHERE {LEFT_OUT}) ORDER BY throw_id"""
     ):
         roll = read_roll(db, roll_id)

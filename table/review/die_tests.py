@@ -10,13 +10,15 @@ from typing import Literal, get_args
 
 from table.commands.base import LARGEST_ID
 from table.errors import NotFound, Refused
-from table.review.fairness import FAIRLY_THROWN
 from table.review.log import COUNTED, last_roll_id
 from table.review.statistics import FACES
 from table.review.verdict import Verdict, judge_one_die
 
 Length = Literal[300, 600, 1200]
 LENGTHS: tuple[Length, ...] = get_args(Length)
+
+# Doubt about the kind is no bar: the die on trial is often one that was never taught.
+_FACE_KNOWN = "throw_id IS NOT NULL AND standing = 'counted' AND (confirmed OR doubt IS NULL)"
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def _follow(
     counts, reached, interrupted_by = [0] * FACES, after_roll, None
     for roll_id, part_of_game, value in db.execute(
         f"""SELECT id, pool != 1 OR investigator_id IS NOT NULL,
-                (SELECT value FROM dice WHERE roll_id = rolls.id AND {FAIRLY_THROWN})
+                (SELECT value FROM dice WHERE roll_id = rolls.id AND {_FACE_KNOWN})
             FROM rolls WHERE id > ? AND id <= ? AND {COUNTED} AND source = 'camera' ORDER BY id""",
         [after_roll, LARGEST_ID if last_roll is None else last_roll],
     ):

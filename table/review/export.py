@@ -31,8 +31,7 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _VALUE = rf"(?:\s*(?:true|false)\s*|(?=.*\d)(?:[\d\s.,:/%$€£()+\-e]|[ap]m|{_MONTH}\b)+)$"
 _NOT_READ_AS_TEXT = re.compile(f"{_FORMULA}|{_VALUE}", re.IGNORECASE)
 
-_ROLLS = """SELECT rolls.*, sessions.name AS session_name, sessions.assignment
-    FROM rolls LEFT JOIN sessions ON sessions.id = session_id"""
+_ROLLS = "SELECT rolls.*, name AS session_name FROM rolls LEFT JOIN sessions ON sessions.id = session_id"
 
 
 def export(folder: Folder, form: Format, *, gm: bool) -> Iterator[bytes]:
@@ -85,7 +84,7 @@ def _die(die: sqlite3.Row) -> Record:
     return {
         **{name: die[name] for name in ("value", "kind", "attempt", "standing")},
         "sure": bool(typed or die["confirmed"] or (die["doubt"] is None and die["kind_sure"])),
-        "corrected": not typed and (die["value"], die["kind"]) != (die["read_value"], die["read_kind"]),
+        "corrected": bool(die["corrected"]),
         **{name: die[name] for name in ("read_value", "read_kind", "look")},
     }
 

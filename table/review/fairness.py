@@ -13,10 +13,10 @@ FAIRLY_THROWN = (
     "throw_id IS NOT NULL AND standing = 'counted' AND (confirmed OR (doubt IS NULL AND kind_sure))"
 )
 # All that the camera saw, but for the dice that it read surely and rightly, and that count.
-NOT_PLAIN = """throw_id IS NOT NULL AND
-    (standing != 'counted' OR doubt IS NOT NULL OR NOT kind_sure
-        OR value != read_value OR kind != read_kind)"""
-CORRECTED = "value != read_value OR kind != read_kind"
+NOT_PLAIN = (
+    "throw_id IS NOT NULL AND (standing != 'counted' OR doubt IS NOT NULL OR NOT kind_sure OR corrected)"
+)
+CORRECTED = f"{NOT_PLAIN} AND corrected"
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ def _reader_record(db: sqlite3.Connection, fairly_thrown: int) -> ReaderRecord:
     others, unsure, corrected, though_sure = db.execute(
         f"""SELECT count(*) FILTER (WHERE NOT ({FAIRLY_THROWN})),
                 count(*) FILTER (WHERE doubt IS NOT NULL OR NOT kind_sure),
-                count(*) FILTER (WHERE {CORRECTED}),
-                count(*) FILTER (WHERE ({CORRECTED}) AND doubt IS NULL AND kind_sure)
+                count(*) FILTER (WHERE corrected),
+                count(*) FILTER (WHERE corrected AND doubt IS NULL AND kind_sure)
             FROM dice INDEXED BY dice_not_plain
             WHERE {NOT_PLAIN} AND standing IN ('counted', 'replaced')
                 AND +roll_id NOT IN (SELECT id FROM rolls WHERE {LEFT_OUT})"""

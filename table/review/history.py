@@ -91,7 +91,12 @@ def sessions(db: sqlite3.Connection, before: int | None = None) -> Page[tuple[Se
 
 def events(db: sqlite3.Connection, roll_id: int) -> list[Event]:
     """What happened to a roll, oldest first."""
-    found = db.execute("SELECT at, summary FROM events WHERE roll_id = ? ORDER BY id", [roll_id])
+    found = db.execute(
+        """SELECT events.at + iif(events.id < event_id, seconds, 0), summary
+           FROM events JOIN rolls ON rolls.id = roll_id LEFT JOIN redatings USING (session_id)
+           WHERE roll_id = ? ORDER BY events.id""",
+        [roll_id],
+    )
     return [Event(*row) for row in found]
 
 

@@ -1,16 +1,12 @@
 """Keeps the photos within their disk budget. Only files are deleted, never rolls."""
 
-import contextlib
-import os
-import re
 import sqlite3
 from dataclasses import dataclass
 
-from table.review.fairness import CORRECTED, NOT_PLAIN
+from table.review.fairness import CORRECTED
 from table.review.log import reading
-from table.storage.folder import Folder
+from table.storage.folder import PHOTO_NAME, Folder, photos_in, throw_of
 
-PHOTO_NAME = re.compile(r"[0-9]+-[0-9a-f]+\.jpg")
 MEGABYTE = 1_000_000
 BUDGETS_MB = (50, 200, 500, 1000, 2000, 4000)
 DEFAULT_BUDGET_MB = 1000
@@ -24,7 +20,7 @@ class Usage:
 
 
 def usage(db: sqlite3.Connection, folder: Folder) -> Usage:
-    sizes = on_disk(folder)
+    sizes = photos_in(folder)
     return Usage(len(sizes), sum(sizes.values()), _budget(db))
 
 
@@ -34,16 +30,13 @@ def set_budget(db: sqlite3.Connection, megabytes: int) -> None:
 
 def prune(folder: Folder) -> None:
     """The oldest go first, except that photos of misread dice, which can improve the reader, go last."""
-    sizes = on_disk(folder)
+    sizes = photos_in(folder)
     with reading(folder) as db:
         excess = sum(sizes.values()) - _budget(db)
         if excess <= 0:
             return
-        misread = {
-            throw_id
-            for (throw_id,) in db.execute(f"SELECT throw_id FROM dice WHERE ({NOT_PLAIN}) AND ({CORRECTED})")
-        }
-    for name in sorted(sizes, key=lambda name: (_throw_id(name) in misread, _throw_id(name))):
+        misread = {throw_id for (throw_id,) in db.execute(f"SELECT throw_id FROM dice WHERE {CORRECTED}")}
+    for name in sorted(sizes, key=lambda name: (throw_of(name) in misread, throw_of(name))):
         (folder.photos / name).unlink(missing_ok=True)
         if (excess := excess - sizes[name]) <= 0:
             return
@@ -80,18 +73,3 @@ def _names(db: sqlite3.Connection, roll_id: int) -> dict[int, str]:
 def _budget(db: sqlite3.Connection) -> int:
     chosen = db.execute("SELECT bytes FROM photo_budget").fetchone()
     return int(chosen[0]) if chosen else DEFAULT_BUDGET_MB * MEGABYTE
-
-
-def on_disk(folder: Folder) -> dict[str, int]:
-    """Each photo's size, by its name."""
-    sizes = {}
-    with contextlib.suppress(FileNotFoundError), os.scandir(folder.photos) as entries:
-        for entry in entries:
-            if PHOTO_NAME.fullmatch(entry.name):
-                with contextlib.suppress(FileNotFoundError):
-                    sizes[entry.name] = entry.stat().st_size
-    return sizes
-
-
-def _throw_id(name: str) -> int:
-    return int(name.partition("-")[0])

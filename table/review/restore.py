@@ -19,7 +19,7 @@ from table.review import backup, photos
 from table.review.scratch import need_room, scratch_folder
 from table.storage.copies import copies_in, set_aside
 from table.storage.database import check_version, connect, is_corruption, migrate, open_for_writing
-from table.storage.folder import Folder, move_durably, sync
+from table.storage.folder import Folder, move_durably, photos_in, sync
 from table.storage.reading import load_state
 
 REPLACED = "replaced"
@@ -144,7 +144,7 @@ def _install(staged: Folder, folder: Folder) -> Folder | None:
             undo.callback(shutil.rmtree, kept.root)
             _share_files(folder, kept)
         folder.photos.mkdir(exist_ok=True)
-        for name in photos.on_disk(staged).keys() - photos.on_disk(folder).keys():
+        for name in photos_in(staged).keys() - photos_in(folder).keys():
             sync(staged.photos / name)
             (staged.photos / name).rename(folder.photos / name)
             undo.callback((folder.photos / name).unlink)
@@ -154,7 +154,7 @@ def _install(staged: Folder, folder: Folder) -> Folder | None:
     for name in backup.SIDE_FILES:
         if (staged.root / name).exists():
             move_durably(staged.root / name, folder.root / name)
-    for name in photos.on_disk(kept).keys() - photos.in_log(staged) if kept else ():
+    for name in photos_in(kept).keys() - photos.in_log(staged) if kept else ():
         (folder.photos / name).unlink(missing_ok=True)
     return kept
 
@@ -198,7 +198,7 @@ def _new_kept_folder(folder: Folder) -> Folder:
 def _share_files(source: Folder, target: Folder) -> None:
     """Photos never change, so a second name for each serves as a copy and takes no room."""
     target.photos.mkdir()
-    for name in photos.on_disk(source):
+    for name in photos_in(source):
         with suppress(FileNotFoundError):
             os.link(source.photos / name, target.photos / name)
     sync(target.photos)

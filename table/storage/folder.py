@@ -1,8 +1,12 @@
 """Where things lie in the data folder, and how a file gets there whole."""
 
+import contextlib
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
+
+PHOTO_NAME = re.compile(r"[0-9]+-[0-9a-f]+\.jpg")
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,21 @@ class Folder:
     @property
     def lock(self) -> Path:
         return self.root / "log.lock"
+
+
+def photos_in(folder: Folder) -> dict[str, int]:
+    """Each photo's size, by its name."""
+    sizes = {}
+    with contextlib.suppress(FileNotFoundError), os.scandir(folder.photos) as entries:
+        for entry in entries:
+            if PHOTO_NAME.fullmatch(entry.name):
+                with contextlib.suppress(FileNotFoundError):
+                    sizes[entry.name] = entry.stat().st_size
+    return sizes
+
+
+def throw_of(name: str) -> int:
+    return int(name.partition("-")[0])
 
 
 def write_durably(path: Path, content: bytes) -> None:

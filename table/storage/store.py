@@ -25,7 +25,7 @@ from table.storage.database import (
     open_for_writing,
     transaction,
 )
-from table.storage.folder import Folder, write_durably
+from table.storage.folder import Folder, photos_in, throw_of, write_durably
 from table.storage.writing import body_of, write_game, write_record, write_state
 
 log = logging.getLogger(__name__)
@@ -191,7 +191,9 @@ class Store:
     def _open_folder(self, folder: Folder) -> State:
         version = inspect(folder)
         if version is None:
-            state = State(Game(damage=set_aside(folder)))
+            # Photos are pruned in the order of their throws, so the new log's must come after the old one's.
+            last_throw = max(map(throw_of, photos_in(folder)), default=0)
+            state = State(Game(damage=set_aside(folder), last_throw=last_throw))
             self._seed(folder, state)
             return state
         if not self._read_only or version != SCHEMA_VERSION:

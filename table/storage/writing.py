@@ -41,7 +41,7 @@ def write_record(db: sqlite3.Connection, record: Record) -> None:
         _erase(db, record.erased)
     _write_evidence(db, record)
     if record.retimed:
-        _retime(db, *record.retimed)
+        _retime(db, event_id, *record.retimed)
     if record.ended:
         db.execute("UPDATE sessions SET ended = ? WHERE id = ?", (record.at, record.ended))
     if record.session:
@@ -60,11 +60,11 @@ def write_game(db: sqlite3.Connection, game: Game, in_play: tuple[int, ...]) -> 
 
 def write_state(db: sqlite3.Connection, state: State) -> None:
     """Seed a new database with the game in progress."""
-    for roll in state.rolls.values():
-        _write_session(db, Session(roll.session_id, "", "", roll.at))
-        write_roll(db, roll, roll.revision)
     if session := state.live.session:
         _write_session(db, Session(session.id, session.name, "", session.started))
+    for roll in state.rolls.values():
+        _write_session(db, Session(roll.session_id, "", roll.assignment, roll.at))
+        write_roll(db, roll, roll.revision)
     _write_sheets(db, {CIRCLE: state.circle, **state.sheets})
     _write_remembered(db, state.remembered)
     write_game(db, state.game, tuple(state.rolls))
@@ -76,6 +76,7 @@ def write_roll(db: sqlite3.Connection, roll: Roll, event_id: int) -> None:
         "id": roll.id,
         "revision": event_id,
         "session_id": roll.session_id,
+        "assignment": roll.assignment,
         "at": roll.at,
         "source": roll.source,
         "status": status(roll),
@@ -109,7 +110,7 @@ def write_roll(db: sqlite3.Connection, roll: Roll, event_id: int) -> None:
     db.execute("DELETE FROM roll_throws WHERE roll_id = ?", (roll.id,))
     db.executemany("INSERT INTO roll_throws VALUES (?, ?, ?)", [(roll.id, t.id, t.why) for t in roll.throws])
     db.execute("DELETE FROM dice WHERE roll_id = ?", (roll.id,))
-    db.executemany(f"INSERT INTO dice VALUES ({', '.join('?' * 17)})", [_die_row(roll, d) for d in roll.dice])
+    db.executemany(f"INSERT INTO dice VALUES ({', '.join('?' * 18)})", [_die_row(roll, d) for d in roll.dice])
 
 
 def _die_row(roll: Roll, die: RolledDie) -> tuple[object, ...]:
@@ -118,17 +119,17 @@ def _die_row(roll: Roll, die: RolledDie) -> tuple[object, ...]:
     read = die.reading
     row = roll.id, die.number, die.attempt, die.standing, die.number in judged, die.value, kind
     if not read:
-        return *row, True, *[None] * 9
+        return *row, True, False, *[None] * 9
     throw = next(throw for throw in roll.throws if throw.id == read.throw_id)
     place = (read.x - throw.left) * throw.scale, (read.y - throw.top) * throw.scale, read.size * throw.scale
     confirmed = die.value_told or (die.kind_told and not die.doubt)
-    read_kind = dict(read.own_kinds).get(roll.investigator_id or "", read.kind)
     return (
         *row,
         confirmed,
+        die.misread(roll.investigator_id),
         throw.id,
         read.value,
-        read_kind,
+        die.read_kind(roll.investigator_id),
         read.doubt,
         read.kind_sure,
         read.look,
@@ -178,7 +179,8 @@ def _write_session(db: sqlite3.Connection, session: Session) -> None:
     row = session.id, session.name, session.assignment, session.started
     db.execute(
         "INSERT INTO sessions (id, name, assignment, started) VALUES (?, ?, ?, ?) "
-        "ON CONFLICT (id) DO UPDATE SET name = excluded.name, assignment = excluded.assignment",
+        "ON CONFLICT (id) DO UPDATE SET assignment = excluded.assignment "
+        "WHERE NOT EXISTS (SELECT 1 FROM rolls WHERE session_id = excluded.id AND rolls.assignment != '')",
         row,
     )
 
@@ -200,8 +202,9 @@ def _write_remembered(db: sqlite3.Connection, values: Mapping[str, JsonValue]) -
     db.executemany("INSERT OR REPLACE INTO remembered VALUES (?, ?)", rows)
 
 
-def _retime(db: sqlite3.Connection, first_session: int, seconds: float) -> None:
-    values = {"first": first_session, "by": seconds}
+def _retime(db: sqlite3.Connection, event_id: int, first_session: int, seconds: float) -> None:
+    values = {"event": event_id, "first": first_session, "by": seconds}
+    db.execute("REPLACE INTO redatings SELECT id, :event, :by FROM sessions WHERE id >= :first", values)
     db.execute("UPDATE sessions SET started = started + :by, ended = ended + :by WHERE id >= :first", values)
     db.execute("UPDATE rolls SET at = at + :by WHERE session_id >= :first", values)
     db.execute(

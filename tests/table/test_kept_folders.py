@@ -8,11 +8,16 @@ import pytest
 from rules.house import SCREEN
 from rules.sheet import Scar
 from table import commands as c
+from table.review import die_tests, history, photos
+from table.review.log import reading
+from table.review.webhooks import outbox
 from tests.table.audit import assert_sheets_agree_with_the_log
 from tests.table.evening import Evening, faces
 
+KEPT = sorted(Path(__file__).with_name("kept").iterdir())
 
-@pytest.fixture(params=sorted(Path(__file__).with_name("kept").iterdir()), ids=lambda path: path.name)
+
+@pytest.fixture(params=KEPT, ids=lambda path: path.name)
 def kept(request, tmp_path):
     evening = Evening(shutil.copytree(request.param, tmp_path / "kept"))
     with evening.table:
@@ -36,8 +41,8 @@ def test_every_roll_is_there_with_its_choices_and_photos(kept):
         "high",
         ("nerve",),
     )
-    photos = [kept.table.photo(roll.id, photo.throw_id, gm=True) for roll in rolls for photo in roll.photos]
-    assert [photo[:2] for photo in photos] == [b"\xff\xd8"] * 9
+    jpegs = [kept.table.photo(roll.id, photo.throw_id, gm=True) for roll in rolls for photo in roll.photos]
+    assert [jpeg[:2] for jpeg in jpegs] == [b"\xff\xd8"] * 9
 
 
 def test_the_sheets_and_the_game_in_progress_are_there(kept):
@@ -51,7 +56,15 @@ def test_the_sheets_and_the_game_in_progress_are_there(kept):
         SCREEN,
     )
     assert (snapshot.armed.investigator, snapshot.armed.dice_text) == ("Zoë", "three standard")
-    assert kept.table.remembered("kept") == {"corners": [[0.1, 0.2]]}
+
+
+def test_what_the_review_keeps_is_there(kept):
+    with reading(kept.table.folder) as db:
+        assert outbox.status(db, "json") == outbox.Status(sent=1, waiting=5, problem=None)
+        assert [(test.name, test.throws, test.done) for test in die_tests.latest(db)] == [("Blue", 300, 1)]
+        assert photos.usage(db, kept.table.folder).budget == 200_000_000
+        assert history.session(db, 1).name == "First night"
+        assert [event.at for event in history.events(db, 1)] == pytest.approx([1_800_604_800] * 3, abs=1)
 
 
 def test_play_goes_on_and_old_rolls_and_changes_can_still_be_put_right(kept):

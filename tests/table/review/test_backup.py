@@ -10,10 +10,10 @@ import pytest
 
 from table import commands as c
 from table.errors import NotFound, Refused
-from table.review import backup, photos, restore, scratch
+from table.review import backup, restore, scratch
 from table.review.export import export
 from table.review.webhooks import outbox
-from table.storage.folder import Folder
+from table.storage.folder import Folder, photos_in
 from tests.table.evening import Evening
 
 LOG = "log.sqlite3"
@@ -127,17 +127,17 @@ def test_what_a_restore_replaces_can_be_put_back_whole(evening, saved):
     folder = evening.table.folder
     evening.drop("5 5")
     (folder.root / "settings.toml").write_text("port = 9001")
-    before, pictures = exports(folder), photos.on_disk(folder)
+    before, pictures = exports(folder), photos_in(folder)
 
     kept = restore_into(folder, saved).kept
-    assert (len(photos.on_disk(folder)), (folder.root / "settings.toml").read_text()) == (2, "port = 9000")
+    assert (len(photos_in(folder)), (folder.root / "settings.toml").read_text()) == (2, "port = 9000")
     restore.from_kept_copy(folder, kept)
-    assert (exports(folder), photos.on_disk(folder)) == (before, pictures)
+    assert (exports(folder), photos_in(folder)) == (before, pictures)
     assert (folder.root / "settings.toml").read_text() == "port = 9001"
 
     restore.discard(folder, kept)
     assert kept not in [copy.name for copy in restore.kept_copies(folder)]
-    assert photos.on_disk(folder) == pictures
+    assert photos_in(folder) == pictures
 
 
 def test_no_roll_can_be_saved_between_keeping_the_log_and_replacing_it(evening, saved, monkeypatch):
@@ -281,7 +281,7 @@ def test_the_last_automatic_copy_brings_back_a_corrupt_log_with_its_photos(eveni
     restore.from_kept_copy(folder, evening.table.gm_snapshot.damage.last_copy)
     evening.wait(1)
     assert (evening.log, evening.table.gm_snapshot.damage) == (["3 6 g5", "1 2"], None)
-    assert len(photos.on_disk(folder)) == 2
+    assert len(photos_in(folder)) == 2
 
 
 def test_only_a_listed_copy_can_be_restored_or_discarded(evening, saved):

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from table import commands as c
-from table.review import corrections
+from table.review import corrections, history
 from table.review.export import ROLLS_A_CHUNK, as_text, export
 from vision.labels import load_labels
 
@@ -132,3 +132,40 @@ def test_a_photo_that_cannot_be_labelled_in_full_or_shown_is_left_out(evening, t
     for roll in (added, evening.drop("1")):
         evening.on(roll, c.CorrectDie, die=roll.dice[0].number, value=2)
     assert corrections.write_folder(evening.table.folder, tmp_path / "out") == 0
+
+
+def test_a_kind_that_the_pool_or_the_rules_decided_is_no_correction(evening, kat, tmp_path):
+    stand_in = evening.on(evening.drop("1 g5"), c.ClaimRoll, investigator_id=kat, action="survey")
+    evening.drop("2 r4")
+    evening.declare(kat, "control")
+    evening.drop([evening.die("2"), evening.die("5", kind_sure=False)])
+    assert [(row["dice"], row["corrected"]) for row in rows(evening)] == [
+        ("1 5", "0"),
+        ("2 4", "0"),
+        ("2 g5", "0"),
+    ]
+    assert corrections.write_folder(evening.table.folder, tmp_path / "out") == 0
+    evening.on(stand_in, c.CorrectDie, die=1, kind="standard")
+    assert rows(evening)[0]["corrected"] == "1"
+
+
+def test_each_roll_keeps_the_assignment_it_was_rolled_in(evening, ask):
+    for name in ("The Mill", "The Docks"):
+        evening.tap(c.StartAssignment, name=name)
+        evening.drop("1")
+        evening.tap(c.EndAssignment, yes_answers=0, keys="none")
+    evening.drop("1")
+    assert [row["assignment"] for row in rows(evening)] == ["The Mill", "The Docks", ""]
+    assert ask(history.session, 1).assignment == "The Mill"
+
+
+def test_what_happened_to_a_roll_is_redated_with_it(evening):
+    evening.synchronised = False
+    evening.restart()
+    roll = evening.drop("1")
+    evening.tap(c.SetTime, now=1.9e9)
+    evening.wait(60)
+    evening.on(roll, c.VoidRoll)
+    [line] = lines(evening)
+    assert line["time"] == "2030-03-17T17:46:40+00:00"
+    assert [event["time"] for event in line["events"]] == [line["time"], "2030-03-17T17:47:40+00:00"]

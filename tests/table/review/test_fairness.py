@@ -57,6 +57,11 @@ def test_the_readers_record_counts_its_doubts_and_its_mistakes(evening, ask):
     )
 
 
+def test_a_gold_die_that_stands_in_for_a_standard_one_is_not_the_readers_mistake(evening, kat, ask):
+    evening.on(evening.drop("1 g5"), c.ClaimRoll, investigator_id=kat, action="survey")
+    assert ask(fairness).reader == ReaderRecord(2, 0, 0, 0, 0, 0)
+
+
 class TestOneDie:
     @pytest.fixture
     def start(self, evening):
@@ -91,6 +96,12 @@ class TestOneDie:
         assert (test().done, test().interrupted_by) == (1, slip.id)
         evening.on(slip, c.VoidRoll)
         assert (test().done, test().running) == (2, True)
+
+    def test_a_doubtful_face_does_not_count_but_an_untaught_colour_does(self, evening, start, test):
+        start(12)
+        evening.drop([evening.die("3", kind_sure=False)])
+        evening.drop([evening.die("3", doubt="cocked")])
+        assert test().done == 1
 
     def test_two_tests_never_share_a_throw(self, evening, start, ask):
         start(12)

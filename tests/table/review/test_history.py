@@ -55,3 +55,11 @@ def test_each_start_lists_as_a_session_of_its_own(evening, ask):
     first = ask(history.sessions)
     assert len(first.items) == history.SESSIONS_A_PAGE
     assert [rolls for _, rolls in ask(history.sessions, first.older).items] == [2]
+
+
+def test_a_new_assignment_does_not_relabel_last_weeks_session(evening, ask):
+    evening.drop("1")
+    evening.wait(7 * 86400)
+    evening.tap(c.StartAssignment, name="The Mill")
+    evening.drop("1")
+    assert [session.assignment for session, _ in ask(history.sessions).items] == ["The Mill", ""]

@@ -42,3 +42,15 @@ def test_scratch_left_by_a_pulled_plug_is_swept_and_scratch_in_use_is_not(evenin
     with scratch.scratch_folder(folder) as in_use:
         scratch.sweep(folder)
         assert (left.exists(), in_use.root.exists()) == (False, True)
+
+
+def test_tonights_photo_outlasts_those_of_a_log_that_was_set_aside(evening, rolls, ask):
+    folder = evening.table.folder
+    evening.table.close()
+    folder.database.write_bytes(b"damaged" * 200)
+    evening.restart()
+    tonight = evening.drop("6")
+    with evening.table.writing() as db:
+        photos.set_budget(db, 1)
+    photos.prune(folder)
+    assert with_photos(evening, [tonight], ask) == [tonight.id]
