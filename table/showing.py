@@ -35,7 +35,7 @@ class Health:
 
 def snapshot(state: State, health: Health, version: int, *, gm: bool) -> Snapshot:
     game, live = state.game, state.live
-    rolls = [roll for roll in reversed(state.rolls.values()) if gm or not roll.hidden]
+    rolls = [roll for roll in state.rolls.values() if gm or not roll.hidden][::-1]
     views = {
         roll.id: roll_view(state, roll, saved=roll.revision <= health.saved_revision)
         for roll in rolls
@@ -63,7 +63,7 @@ def snapshot(state: State, health: Health, version: int, *, gm: bool) -> Snapsho
         damage=game.damage if gm else None,
         wants_time=health.wants_time,
         latest=latest,
-        latest_hidden=game.latest in state.rolls and state.rolls[game.latest].hidden,
+        latest_hidden=any(roll.hidden and roll.id == game.latest for roll in state.rolls.values()),
         open_rolls=tuple(view for view in views.values() if view.open or view.question or view.hidden),
         recent=tuple(roll_line(roll) for roll in rolls[:RECENT_LINES]),
         armed=armed,

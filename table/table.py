@@ -244,9 +244,9 @@ class Table:
 
     def _snapshots(self, version: int) -> tuple[Snapshot, Snapshot]:
         public = showing.snapshot(*self._shown, version, gm=False)
-        return public, showing.snapshot(*self._shown, version, gm=True) if showing.has_secrets(
-            self._state
-        ) else public
+        if not showing.has_secrets(self._state):
+            return public, public
+        return public, showing.snapshot(*self._shown, version, gm=True)
 
     def _announce(self) -> None:
         showing_now = self._state, self._health()

@@ -9,7 +9,7 @@ from table.play.draft import Draft
 from table.play.ledger import post, shifted
 from table.play.pools import Extras, Means
 from table.roll import Attempt, Declaration, Roll, RolledDie, Throw
-from table.snapshot import Standing
+from table.snapshot import Source, Standing
 
 
 def with_dice(roll: Roll, dice: Iterable[RolledDie], throws: Sequence[Throw] = ()) -> Roll:
@@ -57,7 +57,7 @@ def split_reroll(draft: Draft, roll: Roll) -> Roll:
     post(draft, earlier)
     if declaration := roll.attempts[-1].declaration:
         queue.arm(draft, declaration)
-    source = "camera" if throws else "typed"
+    source: Source = "camera" if throws else "typed"
     own = draft.new_roll(Roll(0, 0, 0, source, rules=roll.rules, hidden=roll.hidden))
     if draft.game.latest == roll.id:
         draft.game.latest, draft.live.tray = own.id, None

@@ -201,9 +201,19 @@ def _throw(draft: Draft, landed: Landed, why: Why) -> Throw:
 def _rolled(seen: Sequence[SeenDie], throw: Throw, standing: Standing = "counted") -> list[RolledDie]:
     dice = []
     for die in seen:
-        place = round(die.x, 1), round(die.y, 1), round(die.size, 1)
-        kind = die.kind, die.doubt, die.kind_sure, die.look, tuple(die.own_kinds.items())
-        reading = Reading(throw.id, die.track, *place, die.value, *kind)
+        reading = Reading(
+            throw_id=throw.id,
+            track=die.track,
+            x=round(die.x, 1),
+            y=round(die.y, 1),
+            size=round(die.size, 1),
+            value=die.value,
+            kind=die.kind,
+            doubt=die.doubt,
+            kind_sure=die.kind_sure,
+            look=die.look,
+            own_kinds=tuple(die.own_kinds.items()),
+        )
         dice.append(
             RolledDie(die.value, die.kind, standing=standing, reading=reading, mark=_mark(die, throw))
         )

@@ -135,9 +135,8 @@ def _install(staged: Folder, folder: Folder) -> Folder | None:
         path.exists() for path in (folder.database, *(folder.root / name for name in backup.SIDE_FILES))
     )
     present_size = folder.database.stat().st_size if folder.database.exists() else 0
-    need_room(
-        folder, present_size + 2 * staged.database.stat().st_size
-    )  # it passes through the write-ahead log
+    # The new log counts twice, because it passes through the write-ahead log.
+    need_room(folder, present_size + 2 * staged.database.stat().st_size)
     with ExitStack() as undo:
         kept = _new_kept_folder(folder) if occupied else None
         if kept:
