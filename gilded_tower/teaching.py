@@ -44,6 +44,9 @@ class Teacher:
             *(Lesson(str(logo.id), logo.name, value=logo.value) for logo in lessons.logos),
         ]
 
+    def warnings(self) -> list[str]:
+        return self._book.current().warnings()
+
     def forget(self, lesson: str) -> None:
         try:
             self._book.forget([int(lesson)])
@@ -51,6 +54,8 @@ class Teacher:
             raise Declined("That lesson has already been forgotten.") from error
         except OSError as error:
             raise Declined(f"The lessons cannot be saved: {error.strerror}.") from error
+        with self._lock:
+            self._report = ""
 
     def takes(self, landed: Landed) -> bool:
         """Whether this landing was part of a lesson, and so is no roll."""
@@ -87,5 +92,5 @@ class Teacher:
             self._report = f"Nothing was taught: {error}"
             return False
         learnt = "; ".join(dict.fromkeys(map(str, looks)))
-        self._report = " ".join([f"Learnt: {learnt}.", *self._book.current().warnings()])
+        self._report = f"Learnt: {learnt}."
         return True

@@ -78,6 +78,9 @@ class Teacher(Protocol):
 
     def lessons(self) -> Sequence[Lesson]: ...
 
+    def warnings(self) -> Sequence[str]:
+        """A sentence for each pair of lessons that cannot be told apart. It names them by their ids."""
+
     def forget(self, lesson: str) -> None: ...
 
 

@@ -27,6 +27,7 @@ class Forget(Body):
 class Taught(BaseModel):
     teaching: Teaching
     lessons: list[Lesson]
+    warnings: list[str] = Field(description="Lessons that cannot be told apart.")
 
 
 @part("teaching", Role.PLAYER, polled=True)
@@ -37,7 +38,10 @@ def panel(snapshot: Snapshot, owner: str) -> str:
 @route(blueprint, "GET", "/api/teaching", Role.PLAYER)
 def taught() -> Taught:
     """The teaching under way, and every look taught so far."""
-    return Taught(teaching=site().teacher.teaching(), lessons=list(site().teacher.lessons()))
+    teacher = site().teacher
+    return Taught(
+        teaching=teacher.teaching(), lessons=list(teacher.lessons()), warnings=list(teacher.warnings())
+    )
 
 
 @route(blueprint, "POST", "/api/teaching", Role.PLAYER)

@@ -1,6 +1,5 @@
 """A GM and three players around the running tower, each with a phone of their own."""
 
-from rules.dice import parse_die
 from table.commands import CreateInvestigator
 from tests.browser import PATIENCE_MS
 from tests.web.game.seats import Gm, Player
@@ -61,9 +60,7 @@ class Group:
             version = now.version
             now = table.wait(version, PATIENCE_MS / 1000, gm=True)
             assert now.version != version, now.camera_fault or f"the tower never saw {dice}"
-        assert sorted(die.value for die in now.latest.dice) == sorted(
-            parse_die(d).value for d in dice.split()
-        )
+        assert sorted(die.value for die in now.latest.dice) == sorted(int(die[-1]) for die in dice.split())
         return now.latest.id
 
     def sheet(self, name):

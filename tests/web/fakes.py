@@ -78,6 +78,9 @@ class FakeTeacher:
     def lessons(self) -> list[Lesson]:
         return self.taught
 
+    def warnings(self) -> list[str]:
+        return []
+
     def forget(self, lesson: str) -> None:
         self.taught = [each for each in self.taught if each.id != lesson]
 
