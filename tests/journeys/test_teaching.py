@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.journeys.group import Group
 
@@ -44,3 +45,12 @@ def test_the_tables_dice_are_taught_and_a_players_own_outrank_them_on_her_rolls(
 
     # No teaching throw was logged.
     assert group.log() == [(None, None, "mixed"), ("Kat", "control", "mixed"), (None, None, "failure")]
+
+
+def test_one_colour_taught_as_both_kinds_is_warned_of_until_a_lesson_is_forgotten(tower, phones):
+    gm = Group(tower, phones).gm
+    gm.opens("/gm/rules")
+    teach(gm, tower.camera, gilded="b2 b5", standard="b1 b3")
+    gm.sees("Lessons 1 (blue dice are gilded) and 2 (blue dice are standard) look too alike", "Lesson 2")
+    gm.taps_on("Forget blue", gm.page.get_by_role("listitem").filter(has_text="Lesson 2"))
+    expect(gm.region("The table’s dice").get_by_role("status")).to_have_text("")
