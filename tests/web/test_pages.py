@@ -297,6 +297,7 @@ def test_a_photo_is_read_put_right_and_logged(rig, visit):
     expect(page.get_by_text("That is not a picture.")).to_be_visible()
     page.set_input_files("#picture", picture | {"buffer": tray_jpeg()})
     shows(page, "Check the dice")
+    expect(page.locator(".tray")).to_be_in_viewport(ratio=1)
     check_page(page)
     tap(page, "2 unsure")
     tap(page, "Log this roll")

@@ -1,6 +1,7 @@
 // The live view, and the tray's outline that is dragged over it.
 
-const FIRST_GUESS = [[0.15, 0.15], [0.85, 0.15], [0.85, 0.85], [0.15, 0.85]];
+// Generous, because dice outside the outline go uncounted, and some people save it undragged.
+const FIRST_GUESS = [[0.05, 0.05], [0.95, 0.05], [0.95, 0.95], [0.05, 0.95]];
 const NUDGES = { ArrowLeft: [-0.01, 0], ArrowRight: [0.01, 0], ArrowUp: [0, -0.01], ArrowDown: [0, 0.01] };
 const FRAME_MS = 250;
 const RETRY_MS = 1000;

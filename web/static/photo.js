@@ -17,6 +17,7 @@ input.addEventListener("change", async () => {
   try {
     if (file.size > most) throw new Error(`That photo is larger than ${most / 2 ** 20} MB.`);
     reading.innerHTML = (await post("/photo", file)).html;
+    reading.scrollIntoView();
   } catch (error) {
     say(error.message, "notice fault");
   }
