@@ -224,7 +224,7 @@ def test_a_call_reaches_the_table_page_and_the_tv_before_an_action_is_picked(rig
 
 def test_a_refusal_in_a_sheet_outlasts_news_and_goes_with_the_next_success(rig, ids, tell, kat):
     kat.page.clock.install()
-    kat.page.clock.pause_at(kat.page.evaluate("Date.now()") / 1000 + 1)  # or the line would time out
+    kat.page.clock.pause_at(kat.page.evaluate("Date.now()") / 1000 + 600)  # or the line would time out
     tell("start-assignment")
     kat.taps_on("Refresh")
     kat.sends("Spend one on Kat", refused="between assignments")
@@ -233,3 +233,14 @@ def test_a_refusal_in_a_sheet_outlasts_news_and_goes_with_the_next_success(rig, 
     kat.taps_on("Close")
     kat.declares("Move")
     expect(kat.page.locator("#toast")).to_be_empty()
+
+
+def test_a_scar_can_be_described_on_a_sheet_with_no_ratings(rig, tell, phones):
+    me = tell("create-investigator", sheet={"name": "Zoë"}).investigator_id
+    for _ in range(4):
+        tell("take-mark", investigator_id=me, harm="body")
+    zoe = Player(phones(rig.link("player", f"/play/{me}")))
+    zoe.page.get_by_role("link", name="Describe it").click()
+    zoe.page.get_by_label("What it left").first.fill("A limp")
+    zoe.saves()
+    assert sheet_of(rig, "Zoë").open_scar is None
