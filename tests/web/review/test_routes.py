@@ -35,6 +35,15 @@ def test_a_rolls_page_tells_its_whole_story(rig, night):
     assert len(set(re.findall(r"/api/rolls/1/photos/\d+", page.text))) == 2
 
 
+def test_a_gold_die_that_its_pool_counts_as_standard_is_not_called_corrected(rig):
+    kat = rig.table.submit(c.CreateInvestigator(sheet={"name": "Kat", "ratings": {"move": 2}}))
+    roll_id = rig.throw("2 g5")
+    claim = {"roll_id": roll_id, "investigator_id": kat.investigator_id, "action": "move"}
+    rig.table.submit(c.ClaimRoll(revision=rig.table.snapshot.revision, **claim))
+    assert [die.kind for die in rig.table.roll(roll_id).dice] == ["standard", "standard"]
+    assert "corrected" not in words(rig.client().get(f"/rolls/{roll_id}"))
+
+
 def test_a_rolls_page_says_when_its_photo_has_made_room(rig, night):
     for photo in rig.table.folder.photos.iterdir():
         photo.unlink()
