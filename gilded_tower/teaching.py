@@ -76,9 +76,9 @@ class Teacher:
 
     def corrected(self, correction: Correction) -> None:
         """A face that the reader could not make out is a logo, and counts from now on as it was corrected."""
-        if correction.signature and correction.doubt == "unreadable":
+        if correction.portrait and correction.doubt == "unreadable":
             try:
-                self._book.teach_logo(correction.value, correction.signature, correction.look)
+                self._book.teach_logo(correction.value, correction.portrait, correction.look)
             except (LessonError, OSError) as error:
                 log.warning("The corrected face was not learnt: %s", error)
 

@@ -216,6 +216,6 @@ class Correction(Value):
     value: int
     read_value: int
     doubt: Doubt | None
-    signature: tuple[float, ...]
+    portrait: str
     colour: tuple[float, ...]
     look: str

@@ -280,7 +280,7 @@ class Table:
             value=command.value,
             read_value=seen.value,
             doubt=seen.doubt,
-            signature=seen.signature,
+            portrait=seen.portrait,
             colour=seen.colour,
             look=seen.look,
         )

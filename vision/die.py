@@ -15,7 +15,7 @@ class Die:
     size: float  # the top face's edge, in the same pixels
     value: int
     doubt: Doubt | None = None  # why the value cannot be trusted
-    signature: tuple[float, ...] = ()  # the face's appearance, by which a taught logo is recognised
+    portrait: str = ""  # of a face that may be a logo, so that it can be taught
     kind: Kind = "standard"
     kind_sure: bool = True
     colour: tuple[float, ...] = ()  # the body's, by which a taught look is recognised

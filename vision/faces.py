@@ -14,7 +14,7 @@ from vision.classifier import GLANCE_SIDE, STUDY_SIDE, Classifier, Opinion
 from vision.die import Die, Doubt
 from vision.finder import LONG_SIDE, Finder, Spot
 from vision.frame import Pixels
-from vision.logos import Logo, recognise, signature
+from vision.logos import Logo, Recogniser, portrait
 from vision.network import WEIGHTS
 
 __all__ = ["FaceReader", "Logo", "Spot"]
@@ -36,6 +36,7 @@ class FaceReader:
         self._finder = Finder(weights)
         self._glance = Classifier(weights / "glance.onnx", GLANCE_SIDE)
         self._study = Classifier(weights / "study.onnx", STUDY_SIDE)
+        self._recogniser = Recogniser(self._study)
 
     def find(self, pixels: Pixels) -> list[Spot]:
         """Where there may be dice. Some spots will prove to be something else."""
@@ -44,7 +45,7 @@ class FaceReader:
     def read(self, pixels: Pixels, logos: Sequence[Logo] = ()) -> list[Die]:
         dice = self.opinions(pixels)
         doubts = lie.doubts(dice, pixels.shape[1], pixels.shape[0])
-        return [_die(opinion, doubt, logos) for opinion, doubt in zip(dice, doubts, strict=True)]
+        return [self._die(pixels, die, doubt, logos) for die, doubt in zip(dice, doubts, strict=True)]
 
     def opinions(self, pixels: Pixels) -> list[Opinion]:
         """What the networks make of each d6."""
@@ -75,6 +76,13 @@ class FaceReader:
         looks = [self._study.look(pixels, centred, degrees, zoom) for degrees, zoom in STUDIES]
         studied = map(_pooled, zip(*looks, self._glance.look(pixels, centred), strict=True))
         return plain + [opinion for opinion in studied if _evidence(opinion) > IS_A_DIE]
+
+    def _die(self, pixels: Pixels, opinion: Opinion, doubt: Doubt | None, logos: Sequence[Logo]) -> Die:
+        value, sure, spot = opinion.value, opinion.confidence > SURE, opinion.spot
+        if not sure and (taught := self._recogniser.recognise(opinion, logos)):
+            value, sure = taught[0], taught[1] and opinion.logo + opinion.faces[taught[0]] > SURE
+        doubt = doubt or (None if sure else "unreadable")
+        return Die(spot.x, spot.y, spot.size, value, doubt, portrait(pixels, opinion))
 
 
 def _evidence(opinion: Opinion) -> float:
@@ -119,11 +127,3 @@ def _pooled(looks: Sequence[Opinion]) -> Opinion:
         sum(look.stacked for look in looks) / len(looks),
         np.mean([look.signature for look in looks[:-1]], axis=0),
     )
-
-
-def _die(opinion: Opinion, doubt: Doubt | None, logos: Sequence[Logo]) -> Die:
-    value, sure, seen = opinion.value, opinion.confidence > SURE, signature(opinion)
-    if not sure and (taught := recognise(seen, logos)):
-        value, sure = taught[0], taught[1] and opinion.logo + opinion.faces[taught[0]] > SURE
-    spot = opinion.spot
-    return Die(spot.x, spot.y, spot.size, value, doubt or (None if sure else "unreadable"), seen)

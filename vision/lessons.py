@@ -27,7 +27,7 @@ class LogoFace:
     id: int
     value: Annotated[int, Field(ge=1, le=6)]
     name: str  # the colour of the die that carries it
-    signature: tuple[float, ...]
+    portrait: str
 
     def __str__(self) -> str:
         return f"a logo on {self.name} dice counts as {self.value}"
@@ -91,11 +91,11 @@ class LessonBook:
                 taught[look.id] = look
         return list(taught.values())
 
-    def teach_logo(self, value: int, signature: Sequence[float], name: str) -> LogoFace:
+    def teach_logo(self, value: int, portrait: str, name: str) -> LogoFace:
         """Learn that this face counts as `value`. Correcting the same die again replaces the lesson."""
         with self._changing() as lessons:
-            logo = LogoFace(lessons.next_id(), value, name, tuple(signature))
-            lessons.logos = [*(other for other in lessons.logos if other.signature != logo.signature), logo]
+            logo = LogoFace(lessons.next_id(), value, name, portrait)
+            lessons.logos = [*(other for other in lessons.logos if other.portrait != portrait), logo]
         return logo
 
     def forget(self, ids: Sequence[int]) -> None:

@@ -1,40 +1,67 @@
 """Faces that show a logo, recognised by their likeness to one that was corrected."""
 
+import base64
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from vision.classifier import Opinion
+from vision.classifier import Classifier, Opinion
+from vision.crops import cut, placing
+from vision.finder import Spot
+from vision.frame import Pixels
+from vision.network import Floats
+from vision.pictures import load_picture, to_jpeg
 
-LEAST_LOGO = 0.02  # a face less likely than this to be a logo has no signature, so no lesson can change it
+LEAST_LOGO = 0.02  # no lesson can change a face that is less likely than this to be a logo
 ALIKE = 0.45
 CLEARLY_NEARER = 0.15
+# Part of the stored format: a portrait spans this many of its die's edges.
+PORTRAIT_EDGES, PORTRAIT_SIDE = 2.4, 112
+TURNS = range(0, 360, 45)
 
 
 @dataclass(frozen=True)
 class Logo:
     value: int
-    signature: tuple[float, ...]
+    portrait: str
 
 
-def signature(opinion: Opinion) -> tuple[float, ...]:
-    """A direction that stands for the design. Its length is the chance that the design is a logo at all."""
+def portrait(pixels: Pixels, opinion: Opinion) -> str:
+    """A possible logo, as a JPEG in base 64. Unlike a signature, it outlives a change of weights."""
     if opinion.logo < LEAST_LOGO:
-        return ()
-    scaled = opinion.signature * opinion.logo / np.linalg.norm(opinion.signature)
-    return tuple(round(part, 3) for part in scaled.tolist())
+        return ""
+    spot = opinion.spot
+    crop = cut(pixels, placing(spot.x, spot.y, spot.size * PORTRAIT_EDGES, PORTRAIT_SIDE), PORTRAIT_SIDE)
+    return base64.b64encode(to_jpeg(crop)).decode()
 
 
-def recognise(seen: tuple[float, ...], logos: Sequence[Logo]) -> tuple[int, bool] | None:
-    """The value of the taught logo that this is, and whether no other comes close."""
-    likeness: dict[int, float] = {}
-    for logo in logos:
-        if seen and len(logo.signature) == len(seen):
-            lengths = np.linalg.norm(seen) * np.linalg.norm(logo.signature)
-            likeness[logo.value] = max(likeness.get(logo.value, -1), np.dot(seen, logo.signature) / lengths)
-    if not likeness:
-        return None
-    value = max(likeness, key=likeness.__getitem__)
-    best = likeness.pop(value)
-    return (value, bool(best - max(likeness.values(), default=-1) > CLEARLY_NEARER)) if best > ALIKE else None
+class Recogniser:
+    def __init__(self, classifier: Classifier) -> None:
+        self._classifier = classifier
+        self._signature = lru_cache(maxsize=256)(self._sign)
+
+    def recognise(self, opinion: Opinion, logos: Sequence[Logo]) -> tuple[int, bool] | None:
+        """The value of the taught logo that this is, and whether no other comes close."""
+        if opinion.logo < LEAST_LOGO or not logos:
+            return None
+        likeness: dict[int, float] = {}
+        for logo in logos:
+            alike = float(_unit(opinion.signature) @ self._signature(logo.portrait))
+            likeness[logo.value] = max(likeness.get(logo.value, -1), alike)
+        value = max(likeness, key=likeness.__getitem__)
+        best = likeness.pop(value)
+        return (value, best - max(likeness.values(), default=-1) > CLEARLY_NEARER) if best > ALIKE else None
+
+    def _sign(self, portrait: str) -> Floats:
+        pixels = load_picture(io.BytesIO(base64.b64decode(portrait)))
+        middle = (len(pixels) - 1) / 2
+        spot = Spot(middle, middle, len(pixels) / PORTRAIT_EDGES, 1)
+        looks = [look for degrees in TURNS for look in self._classifier.look(pixels, [spot], degrees)]
+        return _unit(np.mean([_unit(look.signature) for look in looks], axis=0))
+
+
+def _unit(signature: Floats) -> Floats:
+    return np.asarray(signature / np.linalg.norm(signature))

@@ -16,5 +16,5 @@ class Reader:
 
     def read(self, pixels: Pixels) -> list[Die]:
         lessons = self._book.current() if self._book else Lessons()
-        logos = [Logo(logo.value, logo.signature) for logo in lessons.logos]
+        logos = [Logo(logo.value, logo.portrait) for logo in lessons.logos]
         return with_kinds(pixels, self._faces.read(pixels, logos), lessons.looks)

@@ -16,7 +16,7 @@ def command(as_json: bool) -> None:
     with explaining(LessonError):
         taught = LessonBook(data_folder()).current().listed()
     for lesson in taught:
-        facts = {key: value for key, value in asdict(lesson).items() if key not in ("colours", "signature")}
+        facts = {key: value for key, value in asdict(lesson).items() if key not in ("colours", "portrait")}
         whose = " on one investigator's rolls" if facts.get("owner") else ""
         click.echo(json.dumps(facts) if as_json else f"{lesson.id}: {lesson}{whose}")
     if not taught and not as_json:

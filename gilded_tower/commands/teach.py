@@ -59,7 +59,7 @@ def face(value: int, image: Path, at: tuple[float, float] | None) -> None:
     if at is None and len(dice) > 1:
         raise click.ClickException(f"{image} shows {len(dice)} dice; point to one with --at X Y")
     die = min(dice, key=lambda die: math.dist(at or (0, 0), (die.x, die.y)))
-    if not die.signature:
+    if not die.portrait:
         raise click.ClickException(f"{image}: that face is no logo; it reads plainly as {die.value}")
-    logo = LessonBook(make_data_folder()).teach_logo(value, die.signature, die.look)
+    logo = LessonBook(make_data_folder()).teach_logo(value, die.portrait, die.look)
     click.echo(f"Lesson {logo.id}: {logo}")

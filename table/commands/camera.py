@@ -26,7 +26,7 @@ class SeenDie(Value):
     look: str = ""
     own_kinds: dict[str, Kind] = Field({}, description="By the id of an investigator who taught this look.")
     colour: tuple[float, ...] = ()
-    signature: tuple[float, ...] = ()
+    portrait: str = ""
 
 
 class Photo(Value):

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 from gpiozero.pins.mock import MockFactory
@@ -12,6 +13,7 @@ from tests.gilded_tower.program import objects, output
 from tests.table.test_kept_folders import KEPT
 from vision.pictures import to_jpeg
 from vision.render.dice import draw_die
+from vision.render.markings import plain_typeface
 from vision.render.props import tray_floor
 from vision.render.styles import BLUE, RED
 
@@ -69,13 +71,18 @@ def test_the_lessons_are_there_with_their_owner(tower):
     ]
 
 
-def test_a_taught_colour_is_still_recognised(tmp_path):
+def test_a_taught_colour_and_a_taught_logo_are_still_recognised(tmp_path):
     picture = tray_floor(640, 480)
     draw_die(picture, 5, 200, 240, 56, 0.3, RED)
     draw_die(picture, 2, 400, 240, 56, 0.9, BLUE)
+    draw_die(picture, 6, 300, 360, 56, 2, replace(BLUE, logo=(6, plain_typeface, "#")))
     (path := tmp_path / "throw.jpg").write_bytes(to_jpeg(picture))
     [reading] = objects("read", "--json", path)
-    assert {die["value"]: die["kind"] for die in reading["dice"]} == {5: "gilded", 2: "standard"}
+    assert sorted((die["value"], die["kind"], die["sure"]) for die in reading["dice"]) == [
+        (2, "standard", True),
+        (5, "gilded", True),
+        (6, "standard", True),
+    ]
 
 
 def test_the_review_pages_show_the_old_night(tower):

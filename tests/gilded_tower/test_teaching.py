@@ -40,12 +40,12 @@ def test_a_lesson_that_nobody_throws_for_lapses(teacher, clock):
 
 
 def test_only_an_unreadable_face_is_learnt_as_a_logo_and_the_last_correction_stands(teacher):
-    for value, doubt, signature in (
-        (2, "cocked", (0, 1)),
-        (5, "unreadable", (1, 0)),
-        (6, "unreadable", (1, 0)),
+    for value, doubt, portrait in (
+        (2, "cocked", "wings"),
+        (5, "unreadable", "skull"),
+        (6, "unreadable", "skull"),
     ):
         teacher.corrected(
-            Correction(value=value, read_value=1, doubt=doubt, signature=signature, colour=(), look="blue")
+            Correction(value=value, read_value=1, doubt=doubt, portrait=portrait, colour=(), look="blue")
         )
     assert taught(teacher) == [("blue", 6)]

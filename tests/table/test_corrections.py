@@ -151,14 +151,14 @@ def test_a_roll_keeps_the_rules_it_was_judged_under(evening):
     assert (evening.drop("1 1").outcome, evening.lit["red"]) == ("critical-failure", "slow")
 
 
-def test_a_correction_is_reported_with_the_dies_signature(evening):
+def test_a_correction_is_reported_with_the_dies_portrait(evening):
     heard = []
     evening.table.on_correction(heard.append)
-    roll = evening.drop([evening.die("1", doubt="unreadable", signature=(0.25, 0.5))])
+    roll = evening.drop([evening.die("1", doubt="unreadable", portrait="skull")])
     evening.on(roll, c.CorrectDie, die=0, kind="gilded")
     evening.on(roll, c.CorrectDie, die=0, value=6)
-    assert [(each.value, each.read_value, each.doubt, each.signature) for each in heard] == [
-        (6, 1, "unreadable", (0.25, 0.5))
+    assert [(each.value, each.read_value, each.doubt, each.portrait) for each in heard] == [
+        (6, 1, "unreadable", "skull")
     ]
 
 
