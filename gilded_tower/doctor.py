@@ -48,7 +48,7 @@ def _camera(name: str, fault: str | None, picture: Pixels | None) -> Finding:
     if fault:
         return Finding("Camera", False, fault, "Until it is back, rolls can be typed in on a phone.")
     if picture is None:
-        return Finding("Camera", False, "There is no picture.", "Check `camera` in settings.toml.")
+        return Finding("Camera", False, "There is no picture.", "Check the camera that settings.toml names.")
     height, width = picture.shape[:2]
     return Finding("Camera", True, f"{name}, {width}×{height}.")
 
@@ -104,7 +104,10 @@ def _power() -> Iterator[Finding]:
         supply = power.supply()
     except MachineError as error:
         yield Finding(
-            "Power", False, f"{error}.", "Check that vcgencmd is installed and this user is in `video`."
+            "Power",
+            False,
+            f"{error}.",
+            "Check that vcgencmd is installed and this user is in the video group.",
         )
         return
     if supply is power.Supply.GOOD:

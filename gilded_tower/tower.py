@@ -72,6 +72,7 @@ class Tower:
                 teacher,
                 self._machine,
                 demo.throw if demo else None,
+                has_camera=self.camera is not None,
             )
             self._server: Server = Server(self.app, settings.host, settings.port)
             claimed.callback(self._server.close)
