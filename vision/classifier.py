@@ -37,11 +37,15 @@ class Opinion:
 
     @property
     def confidence(self) -> float:
-        return float(self.faces[self.value])
+        """In the value, granted that this is a d6."""
+        return self.chance_of(self.value)
 
     @property
     def logo(self) -> float:
-        return float(self.faces[7])
+        return self.chance_of(7)
+
+    def chance_of(self, face: int) -> float:
+        return float(self.faces[face]) / max(self.d6, 1e-6)
 
 
 class Classifier:

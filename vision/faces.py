@@ -4,6 +4,7 @@ Every spot gets a glance from a small network. Only what that leaves in doubt is
 """
 
 import math
+import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,15 +16,19 @@ from vision.die import Die, Doubt
 from vision.finder import LONG_SIDE, Finder, Spot
 from vision.frame import Pixels
 from vision.logos import Logo, Recogniser, portrait
-from vision.network import WEIGHTS
+from vision.network import WEIGHTS, Floats
 
 __all__ = ["FaceReader", "Logo", "Spot"]
 
-PLAIN_AT_A_GLANCE = 0.99
-FINDER_WEIGHT = 2.0
-WORTH_STUDYING, IS_A_DIE = -3.0, 0.5
-SURE = 0.9
-STUDIES = ((12, 1.08), (-12, 0.96))  # each a turn in degrees and a zoom
+# Confidence in a value.
+SURE, PLAIN = 0.92, 0.99
+# Evidence that something is a d6.
+WORTH_STUDYING, LIKELY_A_DIE, SURELY_A_DIE, PLAINLY_A_DIE = -3.0, 1.25, 2.3, 3.5
+
+# Each is a turn in degrees and a zoom. Only an upright crop can tell a top face from a side in a steep view.
+UPRIGHT_STUDIES = ((12, 1.08), (-12, 0.96))
+TURNED_STUDIES = ((90, 1.08), (180, 1.08))
+ODD_SIZE = 1.8  # times that of the plain dice, either way: more than 20 mm is of 12
 
 # The finder is at its best on dice between these sizes, in its own pixels.
 SMALL, LARGE = 11, 56
@@ -51,7 +56,7 @@ class FaceReader:
         """What the networks make of each d6."""
         dice = self._examine(pixels, self.find(pixels))
         for long_side in _other_scales(dice, max(pixels.shape[:2])):
-            settled = [die.spot for die in dice if die.confidence > PLAIN_AT_A_GLANCE]
+            settled = [die.spot for die in dice if _is_plain(die)]
             spots = [
                 spot for spot in self._finder.find(pixels, long_side) if not any(map(spot.overlaps, settled))
             ]
@@ -61,11 +66,7 @@ class FaceReader:
     def _examine(self, pixels: Pixels, spots: list[Spot]) -> list[Opinion]:
         plain, doubtful = [], []
         for spot, glance in zip(spots, self._glance.look(pixels, spots), strict=True):
-            if (
-                glance.confidence > PLAIN_AT_A_GLANCE
-                and glance.stacked < 0.1
-                and _evidence(glance) > IS_A_DIE
-            ):
+            if _is_plain(glance):
                 plain.append(glance)
             elif _evidence(glance) > WORTH_STUDYING:
                 doubtful.append(spot if glance.d6 < 0.5 else glance.spot)
@@ -73,21 +74,33 @@ class FaceReader:
         centred = [
             look.spot for look in self._study.look(pixels, doubtful) if _evidence(look) > WORTH_STUDYING
         ]
-        looks = [self._study.look(pixels, centred, degrees, zoom) for degrees, zoom in STUDIES]
-        studied = map(_pooled, zip(*looks, self._glance.look(pixels, centred), strict=True))
-        return plain + [opinion for opinion in studied if _evidence(opinion) > IS_A_DIE]
+        return plain + [opinion for spot in centred if (opinion := self._studied(pixels, spot))]
+
+    def _studied(self, pixels: Pixels, spot: Spot) -> Opinion | None:
+        def looks(studies: Sequence[tuple[int, float]]) -> list[Opinion]:
+            return [look for study in studies for look in self._study.look(pixels, [spot], *study)]
+
+        upright, [glance] = looks(UPRIGHT_STUDIES), self._glance.look(pixels, [spot])
+        opinion = _pooled(upright, glance)
+        if _evidence(opinion) < LIKELY_A_DIE:
+            return None
+        return opinion if opinion.confidence > PLAIN else _pooled(upright, glance, looks(TURNED_STUDIES))
 
     def _die(self, pixels: Pixels, opinion: Opinion, doubt: Doubt | None, logos: Sequence[Logo]) -> Die:
         value, sure, spot = opinion.value, opinion.confidence > SURE, opinion.spot
         if not sure and (taught := self._recogniser.recognise(opinion, logos)):
-            value, sure = taught[0], taught[1] and opinion.logo + opinion.faces[taught[0]] > SURE
-        doubt = doubt or (None if sure else "unreadable")
+            value, sure = taught[0], taught[1] and opinion.logo + opinion.chance_of(taught[0]) > SURE
+        doubt = doubt or (None if sure and _evidence(opinion) > SURELY_A_DIE else "unreadable")
         return Die(spot.x, spot.y, spot.size, value, doubt, portrait(pixels, opinion))
 
 
 def _evidence(opinion: Opinion) -> float:
     """That this is a d6, in log odds. The finder saw its surroundings, and the classifier its detail."""
-    return _log_odds(opinion.d6) + FINDER_WEIGHT * _log_odds(opinion.spot.score)
+    return _log_odds(opinion.d6) + _log_odds(opinion.spot.score)
+
+
+def _is_plain(opinion: Opinion) -> bool:
+    return opinion.confidence > PLAIN and opinion.stacked < 0.1 and _evidence(opinion) > PLAINLY_A_DIE
 
 
 def _log_odds(chance: float) -> float:
@@ -95,8 +108,15 @@ def _log_odds(chance: float) -> float:
 
 
 def _one_for_each_die(opinions: list[Opinion]) -> list[Opinion]:
+    if sizes := [opinion.spot.size for opinion in opinions if _is_plain(opinion)]:
+        usual = statistics.median(sizes)
+        opinions = [
+            opinion
+            for opinion in opinions
+            if _is_plain(opinion) or 1 / ODD_SIZE < opinion.spot.size / usual < ODD_SIZE
+        ]
     dice: list[Opinion] = []
-    for opinion in sorted(opinions, key=_evidence, reverse=True):
+    for opinion in sorted(opinions, key=lambda each: (each.confidence > SURE, _evidence(each)), reverse=True):
         weak = opinion.d6 < SURE
         if not any(opinion.spot.overlaps(die.spot) or (weak and _part_of(opinion.spot, die)) for die in dice):
             dice.append(opinion)
@@ -116,14 +136,20 @@ def _other_scales(dice: list[Opinion], long_side: int) -> list[int]:
     return [LONG_SIDE * 2] * closer + [LONG_SIDE // 2] * further
 
 
-def _pooled(looks: Sequence[Opinion]) -> Opinion:
-    """The last look is the small network's, whose signatures mean something else."""
-    faces = np.mean([look.faces for look in looks], axis=0)
+def _pooled(upright: Sequence[Opinion], glance: Opinion, turned: Sequence[Opinion] = ()) -> Opinion:
+    looks = [*upright, glance]
+    not_a_die = _geometric_mean([look.faces for look in looks])[0]
+    values = _geometric_mean([look.faces[1:] for look in (*looks, *turned)])
     x, y, size = np.mean([(look.spot.x, look.spot.y, look.spot.size) for look in looks], axis=0).tolist()
     return Opinion(
         Spot(x, y, size, looks[0].spot.score),
-        faces,
+        np.array([not_a_die, *values * (1 - not_a_die)]),
         sum(look.skew for look in looks) / len(looks),
         sum(look.stacked for look in looks) / len(looks),
-        np.mean([look.signature for look in looks[:-1]], axis=0),
+        np.mean([look.signature for look in (*upright, *turned)], axis=0),  # a glance's means something else
     )
+
+
+def _geometric_mean(chances: Sequence[Floats]) -> Floats:
+    odds = np.exp(np.log(np.add(chances, 1e-9)).mean(axis=0))
+    return np.asarray(odds / odds.sum())

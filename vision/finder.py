@@ -14,7 +14,7 @@ from vision.network import Network
 CELL = 8  # pixels for each cell of the network's output
 USUAL_SIZE = 24
 LONG_SIDE = 320
-LEAST_SCORE = 0.2
+LEAST_SCORE = 0.1
 MOST_SPOTS = 150
 
 

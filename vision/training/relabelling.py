@@ -32,7 +32,9 @@ def ignore_unlabelled(picture: Picture, classifier: Classifier) -> None:
     """The photos' labels miss a few dice, which must not be taught as false spots."""
     marks = picture.marks
     indices = (marks["face"] == NOT_A_DIE).nonzero()[0]
-    plain = [opinion.confidence > 0.97 for opinion in classifier.look(picture.pixels, _spots(marks[indices]))]
+    plain = [
+        look.faces[look.value] > 0.97 for look in classifier.look(picture.pixels, _spots(marks[indices]))
+    ]
     marks["face"][indices[np.array(plain, bool)]] = IGNORED
 
 
