@@ -25,7 +25,9 @@ def cut(pixels: Pixels, matrix: npt.NDArray[np.float64], side: int) -> Pixels:
     # Sampling at twice the size and averaging is nearly as smooth as INTER_AREA, at a fixed cost.
     doubled = matrix * 2
     doubled[:, 2] += 0.5
-    large = cv2.warpAffine(pixels, doubled, (2 * side, 2 * side), borderValue=OUTSIDE)
+    large = cv2.warpAffine(
+        pixels, doubled, (2 * side, 2 * side), flags=cv2.INTER_NEAREST, borderValue=OUTSIDE
+    )
     return cv2.resize(large, (side, side), interpolation=cv2.INTER_AREA)
 
 

@@ -46,9 +46,8 @@ class Finder:
         height, width = pixels.shape[:2]
         shrink = long_side / max(height, width)
         columns, rows = (max(1, round(extent * shrink / (2 * CELL))) * 2 * CELL for extent in (width, height))
-        small = cv2.resize(
-            cv2.resize(pixels, (2 * columns, 2 * rows)), (columns, rows), interpolation=cv2.INTER_AREA
-        )
+        # Eight samples for each pixel, from two rows: averaging every row would cost as much as the network.
+        small = cv2.resize(cv2.resize(pixels, (2 * columns, rows)), (columns, rows))
         planes = np.array(cv2.split(small), np.float32)
         planes *= 1 / max(int(small.max()), 40)  # brightens a dim picture
         planes -= 0.5

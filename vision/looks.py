@@ -2,8 +2,6 @@
 
 from bisect import bisect
 
-import numpy as np
-
 from vision.colour import Colour, Shade
 
 HUE_ENDS = {"red": 16, "orange": 40, "yellow": 75, "green": 178, "blue": 255, "purple": 325}
@@ -13,12 +11,14 @@ PALEST_SURE_GOLD = 0.48  # below this saturation, ivory under a warm lamp can lo
 def goldness(shade: Shade) -> float:
     """Above 0 for gold, yellow and amber. Between -1 and 1, people would disagree."""
     # Bronze and orange share a hue, but only orange is both bright and pure.
-    vivid = min(
-        np.interp(shade.saturation, (0.7, 0.9), (0, 1)), np.interp(shade.brightness, (140, 190), (0, 1))
-    )
+    vivid = min(_ramp(shade.saturation, 0.7, 0.9), _ramp(shade.brightness, 140, 190))
     reddest = 21 + 15 * vivid
-    palest = np.interp(shade.brightness, (30, 60, 170), (0.8, 0.38, 0.275))
-    return float(min((shade.hue - reddest) / 3.5, (76 - shade.hue) / 5, (shade.saturation - palest) / 0.04))
+    palest = 0.8 - 0.42 * _ramp(shade.brightness, 30, 60) - 0.105 * _ramp(shade.brightness, 60, 170)
+    return min((shade.hue - reddest) / 3.5, (76 - shade.hue) / 5, (shade.saturation - palest) / 0.04)
+
+
+def _ramp(value: float, start: float, end: float) -> float:
+    return min(max((value - start) / (end - start), 0), 1)
 
 
 def gilded_by_default(colour: Colour) -> tuple[bool, bool]:

@@ -13,7 +13,7 @@ isolate "$@"
 make_root "$1" "$2" "$3" systemd,dbus,sudo,ca-certificates
 inside apt-get -qq update
 # Raspberry Pi OS has NetworkManager, and Pillow comes with its picamera2.
-inside apt-get -qqy --no-install-recommends install curl jq network-manager python3-pil >/dev/null
+inside apt-get -qqy --no-install-recommends install curl jq network-manager procps python3-pil >/dev/null
 inside systemctl --quiet mask NetworkManager NetworkManager-wait-online wpa_supplicant
 copy_project
 

@@ -47,8 +47,6 @@ install_and_play() {
     check "the units verify" test -z "$(systemd-analyze verify /etc/systemd/system/gilded-tower*.service 2>&1)"
     check "the hotspot's password is root's alone" \
         test "$(stat --format %U:%a /etc/NetworkManager/system-connections/gilded-tower-*)" = root:600
-    check "a login's command uses the service's keys" \
-        grep -qF -- "$(as_pi gilded-tower link --gm | sed -n 1p)" /tmp/printed
 
     printf 'camera = "demo"\nhost = "127.0.0.1"\nport = %s\n' "$port" >"$data/settings.toml"
     gm_key=$(key --gm)
@@ -57,7 +55,7 @@ install_and_play() {
     api demo/throw --json '{}'
     check "a throw is read and logged" soon has_a_roll
     api rolls | jq --compact-output '.rolls[0] | [[.dice[].value], .outcome]'
-    kill "$(pidof -x /opt/gilded-tower/current/bin/gilded-tower | tr ' ' '\n' | sort -n | tail -1)"
+    pkill --uid gilded-tower
     check "it stops cleanly" wait $!
 }
 
@@ -99,6 +97,7 @@ try_the_service() {
         test "$(service ActiveState) $(stat --format %U "/proc/$(service MainPID)/status")" = "active gilded-tower"
     check "the hotspot's service runs" systemctl --quiet is-active gilded-tower-hotspot
     check "the demo's roll is still there" has_a_roll
+    check "a login's command uses the service's keys" grep -qF "key=${gm_key:?}" <(as_pi gilded-tower link --gm)
     check "doctor asks the running tower" grep -q 'Running at' <(as_pi gilded-tower doctor)
     check "it may power off" may login1.power-off
     check "and change networks" may NetworkManager.settings.modify.system
