@@ -28,6 +28,7 @@ WORTH_STUDYING, LIKELY_A_DIE, SURELY_A_DIE, PLAINLY_A_DIE = -3.0, 1.25, 2.3, 3.5
 # Each is a turn in degrees and a zoom. Only an upright crop can tell a top face from a side in a steep view.
 UPRIGHT_STUDIES = ((12, 1.08), (-12, 0.96))
 TURNED_STUDIES = ((90, 1.08), (180, 1.08))
+MOST_CENTRINGS, CENTRED = 3, 0.07  # a step of under this many edges is the last
 ODD_SIZE = 1.8  # times that of the plain dice, either way: more than 20 mm is of 12
 
 # The finder is at its best on dice between these sizes, in its own pixels.
@@ -71,15 +72,22 @@ class FaceReader:
             elif _evidence(glance) > WORTH_STUDYING:
                 doubtful.append(spot if glance.d6 < 0.5 else glance.spot)
         doubtful = [spot for spot in doubtful if not any(_part_of(spot, die) for die in plain)]
-        centred = [
-            look.spot for look in self._study.look(pixels, doubtful) if _evidence(look) > WORTH_STUDYING
-        ]
-        return plain + [opinion for spot in centred if (opinion := self._studied(pixels, spot))]
+        return plain + [opinion for spot in doubtful if (opinion := self._studied(pixels, spot))]
 
     def _studied(self, pixels: Pixels, spot: Spot) -> Opinion | None:
         def looks(studies: Sequence[tuple[int, float]]) -> list[Opinion]:
             return [look for study in studies for look in self._study.look(pixels, [spot], *study)]
 
+        for _ in range(MOST_CENTRINGS):
+            [look] = self._study.look(pixels, [spot])
+            if _evidence(look) < WORTH_STUDYING:
+                return None
+            before, spot = spot, look.spot
+            if (
+                math.dist((spot.x, spot.y, spot.size), (before.x, before.y, before.size))
+                < CENTRED * spot.size
+            ):
+                break
         upright, [glance] = looks(UPRIGHT_STUDIES), self._glance.look(pixels, [spot])
         opinion = _pooled(upright, glance)
         if _evidence(opinion) < LIKELY_A_DIE:
@@ -89,7 +97,7 @@ class FaceReader:
     def _die(self, pixels: Pixels, opinion: Opinion, doubt: Doubt | None, logos: Sequence[Logo]) -> Die:
         value, sure, spot = opinion.value, opinion.confidence > SURE, opinion.spot
         if not sure and (taught := self._recogniser.recognise(opinion, logos)):
-            value, sure = taught[0], taught[1] and opinion.logo + opinion.chance_of(taught[0]) > SURE
+            value, sure = taught
         doubt = doubt or (None if sure and _evidence(opinion) > SURELY_A_DIE else "unreadable")
         return Die(spot.x, spot.y, spot.size, value, doubt, portrait(pixels, opinion))
 

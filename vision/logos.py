@@ -16,7 +16,7 @@ from vision.network import Floats
 from vision.pictures import load_picture, to_jpeg
 
 LEAST_LOGO = 0.02  # no lesson can change a face that is less likely than this to be a logo
-ALIKE = 0.45
+ALIKE, SAME = 0.45, 0.7
 CLEARLY_NEARER = 0.15
 # Part of the stored format: a portrait spans this many of its die's edges.
 PORTRAIT_EDGES, PORTRAIT_SIDE = 2.4, 112
@@ -44,7 +44,7 @@ class Recogniser:
         self._signature = lru_cache(maxsize=256)(self._sign)
 
     def recognise(self, opinion: Opinion, logos: Sequence[Logo]) -> tuple[int, bool] | None:
-        """The value of the taught logo that this is, and whether no other comes close."""
+        """The value of the taught logo that this is, and whether that is sure."""
         if opinion.logo < LEAST_LOGO or not logos:
             return None
         likeness: dict[int, float] = {}
@@ -53,7 +53,8 @@ class Recogniser:
             likeness[logo.value] = max(likeness.get(logo.value, -1), alike)
         value = max(likeness, key=likeness.__getitem__)
         best = likeness.pop(value)
-        return (value, best - max(likeness.values(), default=-1) > CLEARLY_NEARER) if best > ALIKE else None
+        sure = best > max(SAME, max(likeness.values(), default=-1) + CLEARLY_NEARER)
+        return (value, sure) if best > ALIKE else None
 
     def _sign(self, portrait: str) -> Floats:
         pixels = load_picture(io.BytesIO(base64.b64decode(portrait)))
