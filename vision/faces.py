@@ -108,7 +108,7 @@ def _evidence(opinion: Opinion) -> float:
 
 
 def _is_plain(opinion: Opinion) -> bool:
-    return opinion.confidence > PLAIN and opinion.stacked < 0.1 and _evidence(opinion) > PLAINLY_A_DIE
+    return opinion.confidence > PLAIN and opinion.stacked < lie.STACKED and _evidence(opinion) > PLAINLY_A_DIE
 
 
 def _log_odds(chance: float) -> float:

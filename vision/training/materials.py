@@ -71,7 +71,9 @@ def any_light(rng: Generator) -> Light:
     return Light((x, y, -1), rng.uniform(0.3, 0.9), rng.uniform(0.05, 0.8), rng.uniform(0.02, 0.2))
 
 
-def any_style(rng: Generator, sides: int = 6, held_out: bool = False) -> Style:
+def any_style(
+    rng: Generator, sides: int = 6, held_out: bool = False, materials: Mapping[str, float] = MATERIALS
+) -> Style:
     numerals = sides != 6 or rng.random() < 0.5
     radius = rng.uniform(0.06, 0.122)
     spread = rng.triangular(closest := max(0.165, radius * 2.05), closest, min(0.33, 0.43 - radius))
@@ -101,7 +103,7 @@ def any_style(rng: Generator, sides: int = 6, held_out: bool = False) -> Style:
         gloss=rng.uniform(0, 0.9) ** 1.5,
         seed=int(rng.integers(2**31)),
     )
-    material = weighted(rng, HELD_OUT_MATERIALS if held_out else MATERIALS)
+    material = weighted(rng, HELD_OUT_MATERIALS if held_out else materials)
     return _made_of(rng, style, "framed" if sides != 6 and rng.random() < 0.15 else material)
 
 

@@ -1,6 +1,6 @@
 """Drawn scenes, kept on disk in shards so that a stopped run carries on where it was."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,18 +8,20 @@ from tqdm import tqdm
 
 from vision.frame import Pixels
 from vision.training.marks import Picture, joined
-from vision.training.scenes import training_scene
 
 SHARD = 200
 
+Draw = Callable[[np.random.Generator, Sequence[Pixels]], Picture]
 
-def drawn_scenes(work: Path, count: int, seed: int, backdrops: Sequence[Pixels]) -> list[Picture]:
+
+def drawn_scenes(draw: Draw, work: Path, count: int, seed: int, backdrops: Sequence[Pixels]) -> list[Picture]:
+    work.mkdir(exist_ok=True)
     scenes: list[Picture] = []
     for first in tqdm(range(0, count, SHARD), "drawing scenes", unit="shard"):
         pixels, labels = work / f"scenes-{first}.npy", work / f"marks-{first}.npz"
         if not labels.exists():
             rng = np.random.default_rng([seed, first])
-            shard = [training_scene(rng, backdrops) for _ in range(min(SHARD, count - first))]
+            shard = [draw(rng, backdrops) for _ in range(min(SHARD, count - first))]
             np.save(pixels, np.stack([scene.pixels for scene in shard]))
             ends = np.cumsum([len(scene.marks) for scene in shard])
             unfinished = labels.with_suffix(".unfinished.npz")

@@ -32,6 +32,7 @@ from vision.training.typefaces import logos
 
 SIDE = 384
 CONTENTS = {"die": 62, "logo": 8, "cocked": 1, "stack": 2, "polyhedron": 21, "trinket": 6}
+TRAY_CONTENTS = {"die": 40, "clear die": 16, "logo": 3, "cocked": 6, "stack": 18, "polyhedron": 14}
 FLAT_DECOYS: tuple[Decoy, ...] = ("coin", "token", "pencil")
 
 
@@ -77,12 +78,30 @@ def training_scene(rng: Generator, backdrops: Sequence[Pixels]) -> Picture:
         else:
             bodies += _bodies(rng, camera, content, place, size * rng.uniform(0.8, 1.04), angle)
     _draw(rng, picture, bodies, glare=pick(rng, (0, 0.2, 0.7)))
-    marks = joined(labels + [body.label for body in bodies])
-    seen = (
-        np.maximum(np.abs(marks["x"] - SIDE / 2), np.abs(marks["y"] - SIDE / 2))
-        < SIDE / 2 + marks["size"] * 0.6
-    )
-    return Picture(photographed(rng, picture, size), marks[seen])
+    return Picture(photographed(rng, picture, size), _in_view(labels + [body.label for body in bodies]))
+
+
+def tray_scene(rng: Generator, backdrops: Sequence[Pixels]) -> Picture:
+    """A plain tray from above. Only here can a stack be told from clutter, so it holds many."""
+    size = rng.uniform(32, 62)
+    camera = _any_camera(rng, pick(rng, (0, 0, 0.25)))
+    picture = any_surface(rng, SIDE, size, backdrops, plain=True)
+    bodies = []
+    for place, angle in _places(rng, size, int(rng.uniform(0.08, 0.2) * (SIDE / size) ** 2), SIDE * 0.51):
+        found = _bodies(rng, camera, weighted(rng, TRAY_CONTENTS), place, size * rng.uniform(0.85, 1), angle)
+        below, above = (complex(*body.label[["x", "y"]].item()) for body in (found[0], found[-1]))
+        if len(found) == 1 or abs(above - below) > size * 0.2:  # else the lower die does not show
+            bodies += found
+    _draw(rng, picture, bodies, glare=pick(rng, (0, 0.2, 0.7)))
+    if rng.random() < 0.85:
+        picture = photographed(rng, picture, size, harshness=0.5)
+    return Picture(picture, _in_view([body.label for body in bodies]))
+
+
+def _in_view(labels: list[Marks]) -> Marks:
+    marks = joined(labels)
+    from_centre = np.maximum(np.abs(marks["x"] - SIDE / 2), np.abs(marks["y"] - SIDE / 2))
+    return marks[from_centre < SIDE / 2 + marks["size"] * 0.6]
 
 
 def unseen_scene(rng: Generator) -> Picture:
@@ -140,7 +159,8 @@ def _bodies(
         cocked = _d6(rng, camera, place, size, angle, any_style(rng), tilt=(tilt.real, tilt.imag))
         cocked.label["face"] = ANY_FACE
         return [cocked]
-    below = _d6(rng, camera, place, size, angle, any_style(rng), logo=content == "logo")
+    style = any_style(rng, materials={"clear": 1.0}) if content == "clear die" else any_style(rng)
+    below = _d6(rng, camera, place, size, angle, style, logo=content == "logo")
     if content != "stack":
         return [below]
     below.label["face"] = IGNORED
