@@ -56,7 +56,8 @@ class Judge:
         census = self.tray.count(reading)
         census.fresh = [seen for seen in census.fresh if not self._is_carried(seen.patch)]
         flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
-        arrived = any(flight.came_from_elsewhere(seen.patch) for seen, flight in flown.items())
+        resting = [seen.patch for seen in reading]
+        arrived = any(flight.came_from_elsewhere(seen.patch, resting) for seen, flight in flown.items())
         throw = self._thrown(census, flown) if arrived else self._uncovered(census)
         if throw is None:
             self.tray.follow(census.knocked, [seen for seen in census.fresh if self._lies_alone(seen.patch)])
