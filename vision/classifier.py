@@ -28,6 +28,10 @@ class Opinion:
     signature: Floats
 
     @property
+    def body(self) -> complex:
+        return complex(self.spot.x, self.spot.y) - self.skew * self.spot.size / 2
+
+    @property
     def d6(self) -> float:
         return 1 - float(self.faces[0])
 

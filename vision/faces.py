@@ -29,6 +29,7 @@ WORTH_STUDYING, LIKELY_A_DIE, SURELY_A_DIE, PLAINLY_A_DIE = -3.0, 1.25, 2.3, 3.5
 UPRIGHT_STUDIES = ((12, 1.08), (-12, 0.96))
 TURNED_STUDIES = ((90, 1.08), (180, 1.08))
 MOST_CENTRINGS, CENTRED = 3, 0.07  # a step of under this many edges is the last
+ONE_BODY = 0.55  # in edges between centres
 ODD_SIZE = 1.8  # times that of the plain dice, either way: more than 20 mm is of 12
 
 # The finder is at its best on dice between these sizes, in its own pixels.
@@ -125,16 +126,24 @@ def _one_for_each_die(opinions: list[Opinion]) -> list[Opinion]:
         ]
     dice: list[Opinion] = []
     for opinion in sorted(opinions, key=lambda each: (each.confidence > SURE, _evidence(each)), reverse=True):
-        weak = opinion.d6 < SURE
-        if not any(opinion.spot.overlaps(die.spot) or (weak and _part_of(opinion.spot, die)) for die in dice):
+        if not any(_same_die(opinion, die) for die in dice):
             dice.append(opinion)
     return dice
 
 
+def _same_die(opinion: Opinion, better: Opinion) -> bool:
+    """A cocked die shows two or three faces, each a likely top, but they share one body."""
+    return (
+        opinion.spot.overlaps(better.spot)
+        or abs(opinion.body - better.body) < ONE_BODY * better.spot.size
+        or (opinion.d6 < SURE and _part_of(opinion.spot, better))
+    )
+
+
 def _part_of(spot: Spot, die: Opinion) -> bool:
     """Whether the spot is one of this die's pips, corners or side faces."""
-    gap, size = complex(spot.x - die.spot.x, spot.y - die.spot.y), die.spot.size
-    return abs(gap + die.skew * size / 2) < size * (0.8 if spot.size < 0.6 * size else 0.45)
+    size = die.spot.size
+    return abs(complex(spot.x, spot.y) - die.body) < size * (0.8 if spot.size < 0.6 * size else 0.45)
 
 
 def _other_scales(dice: list[Opinion], long_side: int) -> list[int]:

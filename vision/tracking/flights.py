@@ -13,7 +13,6 @@ SWIFTEST = 25.0  # die edges a second, beyond the reach of its own blur
 LONGEST_SPIN = 12.0  # seconds; what moves for longer is a fan or a screen
 PROOFS, PROOF_SECONDS = 3, 0.06  # for which a run near a hand must last to count as loose
 FEWEST_STEPS = 2  # one step is a cut in the video, or a light switched on
-WIDEST_MARGIN = 2.0  # die edges from its centre that a resting die and its shadow can reach
 MOST_KEPT = 4000
 
 
@@ -29,22 +28,6 @@ class Flight:
     proofs: int  # those steps that were bold and away from the rim
     clears: int  # those that were bold and far from any hand too
     loose: bool  # the run has shown itself to be no part of a hand
-
-    def came_from_elsewhere(self, patch: Patch, resting: Iterable[Patch]) -> bool:
-        """False of a die that only emerged where it lies, out of darkness or as the lens refocused."""
-        origin = self.origin
-        if origin.beside_hand or origin.distance(patch) > 0:
-            return True
-        # The blur of a whole bunch can span both where it began and where it ended.
-        within = [each for each in resting if not origin.distance(each)]
-        across, down = [each.x for each in within], [each.y for each in within]
-        margins = (
-            min(across) - origin.left,
-            origin.left + origin.width - max(across),
-            min(down) - origin.top,
-            origin.top + origin.height - max(down),
-        )
-        return max(margins) > WIDEST_MARGIN * patch.edge and self.clears >= PROOFS
 
 
 class Flights:

@@ -56,13 +56,23 @@ class Judge:
         census = self.tray.count(reading)
         census.fresh = [seen for seen in census.fresh if not self._is_carried(seen.patch)]
         flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
-        resting = [seen.patch for seen in reading]
-        arrived = any(flight.came_from_elsewhere(seen.patch, resting) for seen, flight in flown.items())
-        throw = self._thrown(census, flown) if arrived else self._uncovered(census)
+        throw = self._thrown(census, flown) if self._arrived(flown) else self._uncovered(census)
         if throw is None:
             self.tray.follow(census.knocked, [seen for seen in census.fresh if self._lies_alone(seen.patch)])
         self.counted = self._watcher.view
         return throw
+
+    def _arrived(self, flown: Mapping[Seen, Flight]) -> bool:
+        """False of dice that only emerged where they lie, out of darkness or as the lens refocused."""
+        if not flown:
+            return False
+        since = min(flight.since for flight in flown.values())
+        # A run is often picked up only near its end, once it is clear of the hand or of the other dice.
+        return (
+            any(flight.origin.distance(seen.patch) > 0 for seen, flight in flown.items())
+            or any(flight.origin.at_rim and flight.clears for flight in self._flights.unexplained)
+            or self._watcher.handled_at.max() > since - LONGEST_RELEASE
+        )
 
     def _is_carried(self, patch: Patch) -> bool:
         return patch.share(self._watcher.intrusion.hand) > 0 and self._watcher.is_moving(patch)
