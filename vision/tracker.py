@@ -163,8 +163,7 @@ class _Watch:
         watcher = self._watcher
         dice = self._read(pixels)
         found = [Seen(die, watcher.place(die.x * across, die.y * down, die.size * across)) for die in dice]
-        if watcher.intrusion.is_only([seen.patch for seen in found]):
-            watcher.renew_backdrop()
+        watcher.clear_false_hand([seen.patch for seen in found])
         reading = [
             seen
             for seen in found

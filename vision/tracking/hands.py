@@ -17,6 +17,8 @@ LARGEST_BUNCH_AREA = 22.0
 WIDEST_CHAIN = 2.5  # of dice that lie in a row
 SHORTEST_FINGER = 2.0
 
+BARE = 0.03  # the share of new edges below which a place holds nothing; a hand has its outline
+
 Box = tuple[slice, slice]
 
 
@@ -37,12 +39,16 @@ class Intrusion:
     def is_large(self, edge: float) -> bool:
         return cv2.countNonZero(self.hand) > LARGEST_BUNCH_AREA / 2 * edge**2
 
-    def is_only(self, dice: Sequence[Patch]) -> bool:
-        """Whether what passed for a hand is just these dice, lying together at the picture's rim."""
+    def is_only(self, dice: Sequence[Patch], view: View, backdrop: View, scale: Scale) -> bool:
+        """Whether what passed for a hand is just these dice, and the bare places of dice that have gone."""
+        if not cv2.countNonZero(self.hand):
+            return False
         rest = self.hand.copy()
         for die in dice:
             die.of(rest, 2.4)[:] = 0
-        return cv2.countNonZero(rest) < 0.1 * cv2.countNonZero(self.hand)
+        left = cv2.countNonZero(rest)
+        new_edges = cv2.subtract(view.contrast, backdrop.contrast)[rest > 0] > scale.threshold
+        return left < 0.1 * cv2.countNonZero(self.hand) or np.count_nonzero(new_edges) < BARE * left
 
     def joined(self, other: "Intrusion") -> "Intrusion":
         return Intrusion(self.shade | other.shade, self.hand | other.hand)

@@ -65,7 +65,8 @@ class Tray:
         for track in list(self.tracks):
             seen = at_place(track.patch, census.fresh)
             untouched = self._disturbed_at(track.patch) <= track.read_at
-            shown = self._shows(track)
+            # A six that slides by one row of pips still looks as if it were in its place.
+            shown = self._shows(track) and (seen or all(_apart(track, each) > NUDGE for each in reading))
             if seen and (untouched or seen.die.value == track.seen.die.value or (shown and seen.die.doubt)):
                 census.fresh.remove(seen)
                 self.tracks.remove(track)

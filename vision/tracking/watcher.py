@@ -1,6 +1,7 @@
 """Follows the small frames: what moves, whether a hand holds it, and when each place last changed."""
 
 from collections import deque
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -73,6 +74,12 @@ class Watcher:
         hand = cv2.countNonZero(self.intrusion.hand) / self.view.tone.size
         # What fills half the picture and keeps still is a new light or a moved camera.
         if still_for >= (STILLEST_HAND if 0 < hand < 0.5 else SETTLING) or age > LONGEST_VISIT:
+            self.renew_backdrop()
+
+    def clear_false_hand(self, dice: Sequence[Patch]) -> None:
+        """A die still moving would stay in the backdrop as a ghost, so wait until all of them rest."""
+        resting = not any(map(self.is_moving, dice))
+        if resting and self.intrusion.is_only(dice, self.view, self.backdrop, self.scale):
             self.renew_backdrop()
 
     def renew_backdrop(self) -> None:
