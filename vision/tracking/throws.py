@@ -58,7 +58,10 @@ class Judge:
         flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
         throw = self._thrown(census, flown) if self._arrived(flown) else self._uncovered(census)
         if throw is None:
-            self.tray.follow(census.knocked, [seen for seen in census.fresh if self._lies_alone(seen.patch)])
+            # A jolt can pass for a hand, but no hand is about to take dice that were only bumped.
+            bumped = len(census.fresh) <= len(census.knocked)
+            lying = [seen for seen in census.fresh if bumped or self._lies_alone(seen.patch)]
+            self.tray.follow(census.knocked, lying)
         self.counted = self._watcher.view
         return throw
 

@@ -65,13 +65,14 @@ class Tray:
         for track in list(self.tracks):
             seen = at_place(track.patch, census.fresh)
             untouched = self._disturbed_at(track.patch) <= track.read_at
-            # A six that slides by one row of pips still looks as if it were in its place.
-            shown = self._shows(track) and (seen or all(_apart(track, each) > NUDGE for each in reading))
+            shown = self._shows(track)
+            # A die that has slid a little can still seem to be in its place, or hidden there.
+            displaced = any(_apart(track, each) < NUDGE for each in reading)
             if seen and (untouched or seen.die.value == track.seen.die.value or (shown and seen.die.doubt)):
                 census.fresh.remove(seen)
                 self.tracks.remove(track)
                 self.add(seen, track.number)
-            elif not seen and (shown or track.patch.share(self._watcher.intrusion.hand)):
+            elif not displaced and (shown or track.patch.share(self._watcher.intrusion.hand)):
                 continue
             elif self._handled(track):
                 self._lift(track)
