@@ -72,6 +72,7 @@ class _Watch:
         self._judge = Judge(self._watcher, self._flights, numbers)
         self._readings: list[Reading] = []
         self._read_at = -math.inf
+        self._any_moving = False  # of the dice last read
         self._ever_counted = False
         self._hand_since: float | None = None
         self._hand_at = -math.inf
@@ -135,7 +136,7 @@ class _Watch:
             return None
         if len(readings) < MOST_READINGS:
             # A die can roll so near a hand that it passes for a part of it.
-            if not agree(*readings[-2:]) or any(self._watcher.is_moving(seen.patch) for seen in reading):
+            if not agree(*readings[-2:]) or self._any_moving:
                 return None
             if len(readings) < READINGS_IN_DOUBT and any(seen.die.doubt for seen in (*readings[0], *reading)):
                 return None
@@ -164,11 +165,9 @@ class _Watch:
         dice = self._read(pixels)
         found = [Seen(die, watcher.place(die.x * across, die.y * down, die.size * across)) for die in dice]
         watcher.clear_false_hand([seen.patch for seen in found])
-        reading = [
-            seen
-            for seen in found
-            if seen.patch.share(self._inside, 0) and not self._judge.is_held(seen.patch)
-        ]
+        inside = [seen for seen in found if seen.patch.share(self._inside, 0)]
+        self._any_moving = any(watcher.is_moving(seen.patch) for seen in inside)
+        reading = [seen for seen in inside if not self._judge.is_held(seen.patch)]
         if sizes := [seen.patch.edge for seen in reading if seen.die.doubt is None]:
             watcher.edge = statistics.median(sizes)
         return reading, pixels

@@ -8,7 +8,7 @@ from vision.frame import Pixels
 from vision.tracking.agreement import Reading, Seen
 from vision.tracking.flights import LONGEST_GAP, Flight, Flights
 from vision.tracking.strays import find_strays
-from vision.tracking.tray import Census, Track, Tray
+from vision.tracking.tray import NUDGE, Census, Track, Tray
 from vision.tracking.view import Patch
 from vision.tracking.watcher import Watcher
 
@@ -136,8 +136,17 @@ class Judge:
                 track.patch.edges_from(seen.patch) < FURTHEST_JOLT for seen in fresh
             )
 
+        def slid(track: Track) -> bool:
+            return any(
+                seen.die.value == track.seen.die.value and track.patch.edges_from(seen.patch) < NUDGE
+                for seen in fresh
+            )
+
         return [
-            track for track in self.tray.lifted if track.seen_at > since - LONGEST_SKID and knocked(track)
+            track
+            for track in self.tray.lifted
+            if (track.seen_at > since - LONGEST_SKID and knocked(track))
+            or (track.seen_at > since - QUICKEST_RETHROW and slid(track))
         ]
 
     def _pushed(self, flown: Mapping[Seen, Flight]) -> int:
