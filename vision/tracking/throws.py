@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from vision.die import Die
 from vision.frame import Pixels
-from vision.tracking.agreement import Reading, Seen
+from vision.tracking.agreement import Reading, Seen, at_place
 from vision.tracking.flights import LONGEST_GAP, Flight, Flights
 from vision.tracking.strays import find_strays
-from vision.tracking.tray import NUDGE, Census, Track, Tray
+from vision.tracking.tray import Census, Track, Tray
 from vision.tracking.view import Patch
 from vision.tracking.watcher import Watcher
 
@@ -136,18 +136,15 @@ class Judge:
                 track.patch.edges_from(seen.patch) < FURTHEST_JOLT for seen in fresh
             )
 
-        def slid(track: Track) -> bool:
-            return any(
-                seen.die.value == track.seen.die.value and track.patch.edges_from(seen.patch) < NUDGE
-                for seen in fresh
-            )
-
-        return [
+        lately = [track for track in self.tray.lifted if track.seen_at > since - QUICKEST_RETHROW]
+        slid = [
             track
-            for track in self.tray.lifted
-            if (track.seen_at > since - LONGEST_SKID and knocked(track))
-            or (track.seen_at > since - QUICKEST_RETHROW and slid(track))
+            for track in lately
+            if (seen := at_place(track.patch, fresh)) and seen.die.value == track.seen.die.value
         ]
+        if len(slid) == len(fresh):
+            return slid
+        return [track for track in lately if track.seen_at > since - LONGEST_SKID and knocked(track)]
 
     def _pushed(self, flown: Mapping[Seen, Flight]) -> int:
         """How many dice a hand moved without picking them up, if that explains every flight."""
