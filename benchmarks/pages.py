@@ -54,8 +54,16 @@ def _timings(folder: Path) -> Iterator[tuple[str, float]]:
         yield f"Slowest of the other {len(ranked) - SLOWEST_SHOWN} GET routes", timed[ranked[SLOWEST_SHOWN]]
         yield "`GET /api/rolls?limit=500`", _ms(client, "GET", "/api/rolls?limit=500")
         yield "`POST /api/rolls`", _ms(client, "POST", "/api/rolls", {"dice": [{"value": 5}]})
-        declaration = {"investigator_id": investigator, "action": "move"}
-        yield "`POST /api/commands/declare`", _ms(client, "POST", "/api/commands/declare", declaration)
+
+        def declare() -> None:
+            body = {
+                "investigator_id": investigator,
+                "action": "move",
+                "revision": tower.table.snapshot.revision,
+            }
+            client.post("/api/commands/declare", json=body).raise_for_status()
+
+        yield "`POST /api/commands/declare`", median_ms(declare)
 
 
 def _ms(client: httpx.Client, method: str, path: str, body: object = None, repeat: int = 7) -> float:
