@@ -12,7 +12,7 @@ def goldness(shade: Shade) -> float:
     """Above 0 for gold, yellow and amber. Between -1 and 1, people would disagree."""
     # Bronze and orange share a hue, but only orange is both bright and pure.
     vivid = min(_ramp(shade.saturation, 0.7, 0.9), _ramp(shade.brightness, 140, 190))
-    reddest = 21 + 15 * vivid
+    reddest = 21 + 18 * vivid
     palest = 0.8 - 0.42 * _ramp(shade.brightness, 30, 60) - 0.105 * _ramp(shade.brightness, 60, 170)
     return min((shade.hue - reddest) / 3.5, (76 - shade.hue) / 5, (shade.saturation - palest) / 0.04)
 
