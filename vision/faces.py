@@ -125,7 +125,9 @@ def _one_for_each_die(opinions: list[Opinion]) -> list[Opinion]:
             if _is_plain(opinion) or 1 / ODD_SIZE < opinion.spot.size / usual < ODD_SIZE
         ]
     dice: list[Opinion] = []
-    for opinion in sorted(opinions, key=lambda each: (each.confidence > SURE, _evidence(each)), reverse=True):
+    for opinion in sorted(
+        opinions, key=lambda each: (each.confidence + each.logo > SURE, _evidence(each)), reverse=True
+    ):
         if not any(_same_die(opinion, die) for die in dice):
             dice.append(opinion)
     return dice

@@ -48,7 +48,7 @@ class Intrusion:
             die.of(rest, 2.4)[:] = 0
         left = cv2.countNonZero(rest)
         new_edges = cv2.subtract(view.contrast, backdrop.contrast)[rest > 0] > scale.threshold
-        return left < 0.1 * cv2.countNonZero(self.hand) or np.count_nonzero(new_edges) < BARE * left
+        return left < 0.1 * cv2.countNonZero(self.hand) or int(new_edges.sum()) < BARE * left
 
     def joined(self, other: "Intrusion") -> "Intrusion":
         return Intrusion(self.shade | other.shade, self.hand | other.hand)

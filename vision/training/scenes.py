@@ -101,7 +101,7 @@ def tray_scene(rng: Generator, backdrops: Sequence[Pixels]) -> Picture:
 def _in_view(labels: list[Marks]) -> Marks:
     marks = joined(labels)
     from_centre = np.maximum(np.abs(marks["x"] - SIDE / 2), np.abs(marks["y"] - SIDE / 2))
-    return marks[from_centre < SIDE / 2 + marks["size"] * 0.6]
+    return np.asarray(marks[from_centre < SIDE / 2 + marks["size"] * 0.6])
 
 
 def unseen_scene(rng: Generator) -> Picture:
