@@ -1,12 +1,14 @@
 """Eight hours of frames, with a roll a minute and a phone following, in a process of its own. Linux only."""
 
 import multiprocessing
+import os
 import random
 import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import httpx
 
@@ -18,7 +20,8 @@ PAGES = ("/", "/gm", "/history", "/fairness", "/recap", "/api/camera/view", "/ap
 
 
 def measure() -> Iterator[Figure]:
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
+    as_on_the_pi = patch.dict(os.environ, MALLOC_ARENA_MAX="1")
+    with as_on_the_pi, multiprocessing.get_context("spawn").Pool(1) as pool:
         hourly, peak, rolls = pool.apply(_play)
     yield Figure(
         f"Rolls logged of {HOURS * 60} thrown in {HOURS} simulated hours", rolls, "", at_least=HOURS * 60
