@@ -23,7 +23,7 @@ with subprocess.Popen([program, *words], stdout=subprocess.PIPE, encoding="utf-8
                     sys.exit("The installed demo logged no roll")
                 time.sleep(0.2)
             for page in ("/", "/play", "/history", "/static/tower.css"):
-                api.get(page).raise_for_status()
+                api.get(page, follow_redirects=True).raise_for_status()
     finally:
         tower.terminate()
 print("The installed demo rolled", *(die["value"] for die in rolls[0]["dice"]))
