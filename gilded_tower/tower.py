@@ -59,8 +59,9 @@ class Tower:
             book.current()  # a damaged file is reported now, not at the first roll
             teacher = Teacher(book)
             self.table.on_correction(teacher.corrected)
-            capture = Capture(self.table, Reader(book).read, teacher.takes)
-            self._viewfinder = Viewfinder(self.table, capture.tracker, book)
+            read = Reader(book).read
+            capture = Capture(self.table, read, teacher.takes)
+            self._viewfinder = Viewfinder(self.table, capture.tracker, read)
             self._watcher = Watcher(self.camera, self.table, capture, self._viewfinder.offer, self._stopping)
             self._machine = Machine(lambda: (settings.host, self._server.port), self._examine)
             door = Door(self.secrets)

@@ -2,7 +2,6 @@
 
 import io
 import threading
-from functools import cached_property
 
 from pydantic import BaseModel
 
@@ -10,12 +9,9 @@ from gilded_tower.photos import cropped_photo
 from table import commands
 from table.table import Table
 from vision import advice
-from vision.die import Die
 from vision.frame import Frame, Outline, Pixels
-from vision.lessons import LessonBook
 from vision.pictures import PictureError, load_picture, shrink, to_jpeg
-from vision.reader import Reader
-from vision.tracker import Tracker
+from vision.tracker import Read, Tracker
 from web.ports import Declined, PhotoDie, PhotoReading
 
 LIVE_SIDE = 960
@@ -31,11 +27,11 @@ class Tray(BaseModel):
 
 
 class Viewfinder:
-    def __init__(self, table: Table, tracker: Tracker, book: LessonBook) -> None:
+    def __init__(self, table: Table, tracker: Tracker, read: Read) -> None:
         self._table = table
         self._tracker = tracker
-        self._book = book
-        self._reading = threading.Lock()
+        self._read = read
+        self._decoding = threading.Lock()
         self._handover = threading.Condition()
         self._wanted = False
         self._picture: Pixels | None = None
@@ -89,7 +85,7 @@ class Viewfinder:
 
     def read_photo(self, picture: bytes) -> PhotoReading:
         try:
-            with self._reading:  # one at a time, to bound memory
+            with self._decoding:  # one at a time, to bound memory
                 pixels = load_picture(io.BytesIO(picture), PHOTO_SIDE)
         except PictureError as error:
             raise Declined(f"That photo cannot be read: {error}.") from error
@@ -113,15 +109,6 @@ class Viewfinder:
                 for die in dice
             ],
         )
-
-    @cached_property
-    def _reader(self) -> Reader:
-        """Apart from the capture loop's, so that a page never delays a roll."""
-        return Reader(self._book)
-
-    def _read(self, pixels: Pixels) -> list[Die]:
-        with self._reading:
-            return self._reader.read(pixels)
 
     def _recall_tray(self) -> Tray | None:
         stored = self._table.remembered("tray")
