@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from gpiozero.pins.mock import MockFactory
 
 REAL_DICE = Path(__file__).parents[2] / "shared" / "dice"
 
@@ -32,3 +33,9 @@ def home(tmp_path, monkeypatch):
     """No test touches the user's own data folder."""
     monkeypatch.setenv("GILDED_TOWER_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def pins():
+    with MockFactory() as factory:
+        yield factory

@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
-from gpiozero.pins.mock import MockFactory
 
 from gilded_tower.settings import load_settings
 from gilded_tower.tower import Tower
@@ -21,12 +20,6 @@ from vision.render.styles import BLUE, RED
 @pytest.fixture(params=KEPT, ids=lambda path: path.name, autouse=True)
 def _kept(request, home):
     shutil.copytree(request.param, home)
-
-
-@pytest.fixture
-def pins():
-    with MockFactory() as factory:
-        yield factory
 
 
 @pytest.fixture

@@ -1,15 +1,8 @@
 import pytest
-from gpiozero.pins.mock import MockFactory
 
 from gilded_tower.settings import Settings
 from gilded_tower.tower import Tower
 from tests.browser import browser, phones  # noqa: F401
-
-
-@pytest.fixture
-def pins():
-    with MockFactory() as factory:
-        yield factory
 
 
 @pytest.fixture
