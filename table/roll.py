@@ -65,6 +65,7 @@ class RolledDie:
     value_told: bool = False  # by a correction
     kind_told: bool = False
     mark: Mark | None = None  # on the roll's latest photo
+    secret: bool = False  # a candidate that may be a die of another, hidden roll
 
     @property
     def doubt(self) -> Doubt | None:
@@ -135,6 +136,7 @@ class Roll:
     no_dice: bool = False  # the switch on an unclaimed roll; a claimed one follows its pool
     traded: bool = False
     hidden: bool = False
+    withheld: bool = False  # hidden only until the GM has said which dice count
     struck: Literal["void", "set-aside"] | None = None
     ledger: tuple[Entry, ...] = ()
     remarks: tuple[str, ...] = ()
@@ -160,6 +162,14 @@ class Roll:
     @property
     def candidates(self) -> tuple[RolledDie, ...]:
         return self.dice_of(self.rerolls, "candidate")
+
+    @property
+    def hidden_by_gm(self) -> bool:
+        return self.hidden and not self.withheld
+
+    @property
+    def has_secret_dice(self) -> bool:
+        return any(die.secret for die in self.dice)
 
     def dice_of(self, attempt: int, standing: Standing = "counted") -> tuple[RolledDie, ...]:
         return tuple(die for die in self.dice if die.attempt == attempt and die.standing == standing)

@@ -54,7 +54,7 @@ def snapshot(state: State, health: Health, version: int, *, gm: bool) -> Snapsho
         revision=game.revision,
         lights=_lights(state, health, latest),
         tumbling=live.tumbling,
-        paused=game.paused,
+        paused=live.paused,
         hide_next=game.hide_next,
         camera_fault=live.camera_fault,
         storage_fault=health.storage_fault,
@@ -82,7 +82,7 @@ def has_secrets(state: State) -> bool:
 
 
 def _lights(state: State, health: Health, latest: RollView | None) -> Lights:
-    lights: dict[str, Light] = {"blue": "off" if state.game.paused else "steady"}
+    lights: dict[str, Light] = {"blue": "off" if state.live.paused else "steady"}
     if latest and state.live.lit and not (state.live.tumbling or latest.hidden):
         lights |= _OUTCOME_LIGHTS.get(latest.outcome, {})
         if latest.gilded_taken or latest.trade:

@@ -27,7 +27,6 @@ class Game:
     closed_through: int = 0  # rolls up to here belong to a game session that is over
     rules: HouseRules = QUICKSTART
     queue: tuple[Declaration, ...] = ()
-    paused: bool = False
     hide_next: bool = False
     session_name: str = ""
     damage: Damage | None = None
@@ -57,11 +56,13 @@ class Tray:
 class Live:
     """What a restart forgets."""
 
+    paused: bool = False
     tumbling: bool = False
     lit: bool = False  # the latest roll was thrown since the start
     camera_fault: str | None = None
     tray: Tray | None = None
-    hidden_dice: Mapping[int, int] = field(default_factory=dict)  # by track, the hidden roll it may be of
+    # By track, the hidden rolls that a die may be from. None until a landing has shown what lies in the tray.
+    hidden_dice: Mapping[int, frozenset[int]] | None = None
     awaiting_dice: bool = False  # a short pool has not begun to ask
     queue_touched: float = 0.0  # monotonic
     session: SessionView | None = None

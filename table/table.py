@@ -206,6 +206,7 @@ class Table:
         for counter in counters:
             setattr(game, counter, max(getattr(old.game, counter), getattr(new.game, counter)))
         live = Live(
+            paused=old.live.paused,
             camera_fault=old.live.camera_fault,
             phone_offset=old.live.phone_offset,
             queue_touched=self._monotonic(),

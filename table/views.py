@@ -131,7 +131,8 @@ def _switch(roll: Roll) -> Result | None:
 def _question(state: State, roll: Roll, dice: tuple[DieView, ...]) -> Question | None:
     asking, pool = verdict(roll).asking, roll.attempts[-1].pool
     if asking == "which-dice":
-        text = "New dice knocked old ones. Which were just thrown?"
+        knocked = "a hidden roll’s, so only you see this" if roll.has_secret_dice else "old ones"
+        text = f"New dice knocked {knocked}. Which were just thrown?"
         return Question(kind=asking, text=text, dice=tuple(die.number for die in roll.candidates))
     if asking == "too-many":
         text = f"{len(dice)} dice landed, and a pool is six at most."

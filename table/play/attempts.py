@@ -58,7 +58,7 @@ def split_reroll(draft: Draft, roll: Roll) -> Roll:
     if declaration := roll.attempts[-1].declaration:
         queue.arm(draft, declaration)
     source: Source = "camera" if throws else "typed"
-    own = draft.new_roll(Roll(0, 0, 0, source, rules=roll.rules, hidden=roll.hidden))
+    own = draft.new_roll(Roll(0, 0, 0, source, rules=roll.rules, hidden=roll.hidden_by_gm))
     if draft.game.latest == roll.id:
         draft.game.latest, draft.live.tray = own.id, None
     return with_dice(own, dice, throws)
@@ -70,7 +70,7 @@ def set_aside(draft: Draft, roll: Roll) -> Roll:
         roll = split_reroll(draft, roll)
     elif declaration := roll.attempts[0].declaration:
         queue.arm(draft, declaration)
-    draft.game.hide_next |= roll.hidden
+    draft.game.hide_next |= roll.hidden_by_gm
     nobodys = replace(roll, investigator_id=None, investigator=None, attempts=(Attempt(),), traded=False)
     return post(draft, replace(nobodys, struck="set-aside"))
 

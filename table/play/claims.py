@@ -12,6 +12,7 @@ from table.play.attempts import accepted, means_before, risk_dice, split_reroll,
 from table.play.draft import Draft
 from table.play.ledger import post
 from table.play.pools import Extras
+from table.play.secrecy import hide
 from table.roll import Attempt, Declaration, Roll
 from table.verdict import unpaid, verdict
 
@@ -147,7 +148,7 @@ def _as_reroll(draft: Draft, roll: Roll, declaration: Declaration) -> Roll:
     require(roll.id > (declaration.resists or 0), "A resistance comes after the roll that it rerolls.")
     post(draft, replace(roll, dice=(), throws=(), struck="void"))
     resisted = with_reroll(draft, declaration, roll.dice, roll.throws)
-    resisted = replace(resisted, hidden=resisted.hidden or roll.hidden)
+    resisted = hide(resisted) if roll.hidden_by_gm else resisted
     if draft.game.latest == roll.id:
         draft.game.latest, draft.live.tray = resisted.id, None
     return post(draft, accepted(draft, resisted))

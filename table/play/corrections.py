@@ -16,12 +16,13 @@ from table.roll import Roll, RolledDie
 from table.verdict import verdict
 
 MOST_DICE = 100  # in a roll's whole history
+SECRET_DICE = "Say which dice count first, since a hidden roll’s die may be among them."
 
 
 def correct_die(draft: Draft, command: commands.CorrectDie) -> None:
     roll = _standing(draft, command)
     require(command.value or command.kind, "A correction gives the die’s value, its kind, or both.")
-    old = new = _die(roll, command.die)
+    old = new = _open_die(roll, command.die)
     if command.value:
         new = replace(new, value=command.value, value_told=True)
     if command.kind:
@@ -41,7 +42,7 @@ def add_die(draft: Draft, command: commands.AddDie) -> None:
 
 def remove_die(draft: Draft, command: commands.RemoveDie) -> None:
     roll = _standing(draft, command)
-    die, in_play = _die(roll, command.die), roll.counted + roll.candidates
+    die, in_play = _open_die(roll, command.die), roll.counted + roll.candidates
     require(die in in_play, "That die does not count as it is.")
     require(len(in_play) > 1, "A roll needs a die. Void the roll instead.")
     _post_edit(draft, roll, with_standing(roll, [die], "removed"))
@@ -125,6 +126,7 @@ def note(draft: Draft, command: commands.NoteRoll) -> None:
 def reveal(draft: Draft, command: commands.RevealRoll) -> None:
     roll = draft.roll(command.roll_id)
     require(roll.hidden, "That roll is not hidden.")
+    require(not roll.has_secret_dice, SECRET_DICE)
     post(draft, replace(roll, hidden=False))
     draft.game.latest, draft.live.lit = roll.id, True
     draft.summary = "The roll was revealed."
@@ -163,6 +165,13 @@ def _die(roll: Roll, number: int) -> RolledDie:
         if die.number == number:
             return die
     raise NotFound(f"Roll {roll.id} has no die {number}.")
+
+
+def _open_die(roll: Roll, number: int) -> RolledDie:
+    """One whose value may be written into the roll's story."""
+    die = _die(roll, number)
+    require(not die.secret, SECRET_DICE)
+    return die
 
 
 def _post_edit(draft: Draft, before: Roll, after: Roll) -> None:

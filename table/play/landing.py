@@ -2,12 +2,12 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from rules.errors import IllegalMove
 from table.commands import Landed, SeenDie, TypeRoll
-from table.play import queue
+from table.play import queue, secrecy
 from table.play.attempts import set_aside, unmarked, with_dice, with_reroll, with_standing
 from table.play.draft import Draft
 from table.play.ledger import post
@@ -21,30 +21,34 @@ STRAGGLER_SECONDS = 1.0
 
 def land(draft: Draft, landed: Landed) -> None:
     draft.live.tumbling = False
-    if draft.game.paused or not (landed.new or landed.doubtful):
+    if draft.live.paused or not (landed.new or landed.doubtful):
         return
     held, tray = _held(draft), draft.live.tray
     lifted = _replaced_dice(draft, held, tray, landed) if held and tray else []
     goes_on = held and tray and (lifted or _straggles(held, tray, landed) or _makes_up(draft, held, landed))
-    hidden_dice = _hidden_dice(draft, landed)
-    if any(not (held and goes_on and held.id == roll_id) for roll_id in hidden_dice.values()):
+    hidden_dice = secrecy.hidden_dice(draft, landed)
+    own = {held.id} if held and goes_on else set()
+    secret = {track for track, roll_ids in hidden_dice.items() if roll_ids - own}
+    faces = (
+        _faces([die for die in landed.new + landed.doubtful if die.track not in secret]) or "some in doubt"
+    )
+    if secret:
         # The photo would show a hidden roll's dice to whoever may see this one.
         landed = landed.model_copy(update={"photo": None})
     if held and tray and lifted:
         roll = _redrop(held, lifted, tray, landed, _throw(draft, landed, "redrop"))
         draft.summary = f"A doubtful die was dropped again: {_faces(landed.new)}."
     elif held and tray and goes_on:
-        roll = _amend(held, tray, landed, _throw(draft, landed, "straggler"))
-        draft.summary = f"More dice landed: {_faces(landed.new + landed.doubtful)}."
+        roll = _amend(held, tray, landed, _throw(draft, landed, "straggler"), secret)
+        draft.summary = f"More dice landed: {faces}."
     else:
         throw = _throw(draft, landed, "first")
-        dice = _rolled(landed.new, throw) + _rolled(landed.doubtful, throw, "candidate")
+        dice = _rolled(landed.new, throw) + _rolled(landed.doubtful, throw, "candidate", secret)
         roll = _begin(draft, dice, (throw,), "camera")
-        draft.summary = f"Dice landed: {_faces(landed.new + landed.doubtful)}."
+        draft.summary = f"Dice landed: {faces}."
     tracks = frozenset(die.track for die in (*landed.new, *landed.doubtful, *landed.old))
     shared = bool(roll.candidates) or not tracks <= _tracks(roll.counted)
-    own = dict.fromkeys(_tracks(roll.counted + roll.candidates), roll.id) if roll.hidden else {}
-    draft.live.hidden_dice = own | hidden_dice
+    draft.live.hidden_dice = secrecy.with_own_dice(hidden_dice, roll)
     _show(draft, roll, Tray(roll.id, draft.now.monotonic, landed.seconds, tracks, shared))
 
 
@@ -65,14 +69,6 @@ def _show(draft: Draft, roll: Roll, tray: Tray) -> None:
 def _held(draft: Draft) -> Roll | None:
     roll = draft.rolls.get(draft.live.tray.roll_id) if draft.live.tray else None
     return roll if roll and not roll.struck else None
-
-
-def _hidden_dice(draft: Draft, landed: Landed) -> dict[int, int]:
-    """The dice of unrevealed rolls that still lie in the tray. A knocked one may be any doubtful die."""
-    hidden = {roll.id for roll in draft.rolls.values() if roll.hidden}
-    before = {track: roll_id for track, roll_id in draft.live.hidden_dice.items() if roll_id in hidden}
-    lying = {die.track: before.pop(die.track) for die in landed.old if die.track in before}
-    return lying | {die.track: roll_id for die in landed.doubtful for roll_id in before.values()}
 
 
 def _straggles(roll: Roll, tray: Tray, landed: Landed) -> bool:
@@ -120,14 +116,14 @@ def _redrop(roll: Roll, lifted: Sequence[RolledDie], tray: Tray, landed: Landed,
     return with_dice(roll, _rolled([*landed.new, *uncovered], throw), (throw,))
 
 
-def _amend(roll: Roll, tray: Tray, landed: Landed, throw: Throw) -> Roll:
+def _amend(roll: Roll, tray: Tray, landed: Landed, throw: Throw, secret: Collection[int]) -> Roll:
     doubtful: Standing = "candidate"
     if landed.doubtful and not (tray.shared or landed.hand):
         # Only this roll's dice can have been knocked, so everything in the tray counts as it now lies.
         still = {die.track for die in landed.old}
         knocked = [die for die in roll.counted if die.reading and die.reading.track not in still]
         roll, doubtful = with_standing(roll, knocked, "removed"), "counted"
-    dice = _rolled(landed.new, throw) + _rolled(landed.doubtful, throw, doubtful)
+    dice = _rolled(landed.new, throw) + _rolled(landed.doubtful, throw, doubtful, secret)
     return with_dice(_remarked(roll, landed, throw), dice, (throw,))
 
 
@@ -144,13 +140,13 @@ def _begin(
         queue.mend(draft)
     declaration = _declaration_of(draft, roller) if roller else draft.game.armed
     # After a hidden throw that gave no result, the next is likely its second try.
-    hidden = draft.game.hide_next or bool(held and held.hidden and not verdict(held).result)
+    hidden = draft.game.hide_next or bool(held and held.hidden_by_gm and not verdict(held).result)
     draft.game.hide_next = False
     if declaration:
         queue.take_out(draft, declaration)
     if declaration and declaration.resists:
         roll = with_reroll(draft, declaration, dice, throws)
-        return replace(roll, hidden=roll.hidden or hidden)
+        return secrecy.hide(roll) if hidden else roll
     roll = draft.new_roll(Roll(0, 0, 0, source, rules=draft.game.rules, hidden=hidden))
     if declaration:
         roll = replace(
@@ -198,7 +194,9 @@ def _throw(draft: Draft, landed: Landed, why: Why) -> Throw:
     return throw
 
 
-def _rolled(seen: Sequence[SeenDie], throw: Throw, standing: Standing = "counted") -> list[RolledDie]:
+def _rolled(
+    seen: Sequence[SeenDie], throw: Throw, standing: Standing = "counted", secret: Collection[int] = ()
+) -> list[RolledDie]:
     dice = []
     for die in seen:
         reading = Reading(
@@ -214,9 +212,8 @@ def _rolled(seen: Sequence[SeenDie], throw: Throw, standing: Standing = "counted
             look=die.look,
             own_kinds=tuple(die.own_kinds.items()),
         )
-        dice.append(
-            RolledDie(die.value, die.kind, standing=standing, reading=reading, mark=_mark(die, throw))
-        )
+        rolled = RolledDie(die.value, die.kind, standing=standing, reading=reading, mark=_mark(die, throw))
+        dice.append(replace(rolled, secret=True) if die.track in secret else rolled)
     return dice
 
 

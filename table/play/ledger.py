@@ -10,6 +10,7 @@ from rules.sheet import Sheet
 from rules.spending import shift_drive, shift_resistance, shift_train
 from rules.wording import word
 from table.play.draft import Draft
+from table.play.secrecy import screened
 from table.roll import Account, Entry, Roll
 from table.verdict import verdict
 
@@ -31,6 +32,7 @@ def costs(pool: Pool, roller: str) -> Counter[Account]:
 
 def post(draft: Draft, roll: Roll) -> Roll:
     """Store a changed roll, and make the sheets follow it."""
+    roll = screened(roll)
     due = _due(roll)
     ledger = {entry.account: entry for entry in roll.ledger}
     for account in due:

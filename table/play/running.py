@@ -79,7 +79,7 @@ def set_rules(draft: Draft, command: commands.SetRules) -> None:
 
 
 def pause(draft: Draft, command: commands.Pause) -> None:
-    draft.game.paused = command.paused
+    draft.live.paused = command.paused
     draft.live.tumbling, draft.live.tray = False, None
     draft.summary = "Logging was paused." if command.paused else "Logging was resumed."
 
@@ -117,7 +117,7 @@ def remember(draft: Draft, command: commands.Remember) -> None:
 
 
 def watch(draft: Draft, command: commands.Tumbling | commands.Calmed) -> None:
-    draft.live.tumbling = isinstance(command, commands.Tumbling) and not draft.game.paused
+    draft.live.tumbling = isinstance(command, commands.Tumbling) and not draft.live.paused
 
 
 def camera_state(draft: Draft, command: commands.CameraFault | commands.CameraRecovered) -> None:
@@ -125,6 +125,7 @@ def camera_state(draft: Draft, command: commands.CameraFault | commands.CameraRe
     if fault != draft.live.camera_fault:
         # Track numbers and the camera's clock may begin again.
         draft.live.camera_fault, draft.live.tumbling, draft.live.tray = fault, False, None
+        draft.live.hidden_dice = None
 
 
 def next_to_lapse(game: Game) -> Declaration | None:

@@ -270,3 +270,11 @@ def test_accepting_other_dice_never_charges_a_risk_die_as_drive_or_the_reverse(
     evening.declare(kat, "strike", drive=1)
     roll = evening.on(evening.drop(thrown), c.AcceptDice)
     assert (roll.pool.risk, 3 - evening.drive(kat)) == (risk, spent)
+
+
+def test_a_tower_that_was_switched_off_while_paused_logs_again(stored):
+    stored.tap(c.Pause)
+    stored.restart()
+    assert not stored.table.snapshot.paused
+    stored.drop("4")
+    assert stored.log == ["4"]
