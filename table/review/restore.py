@@ -65,7 +65,7 @@ def from_kept_copy(folder: Folder, name: str) -> Restored:
         if not copy.automatic:
             _share_files(Folder((folder.root / name).parent), staged)
 
-    return _restore(folder, stage)
+    return _restore(folder, stage, whole=not copy.automatic)
 
 
 def discard(folder: Folder, name: str) -> None:
@@ -91,13 +91,14 @@ def _alone(folder: Folder) -> Iterator[None]:
         raise Refused("Another restore is under way.") from error
 
 
-def _restore(folder: Folder, stage: Callable[[Folder], None]) -> Restored:
+def _restore(folder: Folder, stage: Callable[[Folder], None], *, whole: bool = False) -> Restored:
+    """A `whole` folder comes back as it was, even where it had no settings or lessons."""
     with scratch_folder(folder) as staged:
         stage(staged)
         rolls = _prepare(staged)
         with _alone(folder):
             try:
-                kept = _install(staged, folder)
+                kept = _install(staged, folder, whole)
             except (sqlite3.Error, StorageError) as error:
                 raise Refused(f"The present log cannot be replaced: {error}") from error
     return Restored(rolls, str(kept.database.relative_to(folder.root)) if kept else None)
@@ -129,7 +130,7 @@ def _parts(db: sqlite3.Connection) -> set[tuple[str, str]]:
     return set(map(tuple, db.execute("SELECT type, name FROM sqlite_master WHERE name NOT LIKE 'sqlite_%'")))
 
 
-def _install(staged: Folder, folder: Folder) -> Folder | None:
+def _install(staged: Folder, folder: Folder, whole: bool) -> Folder | None:
     _set_aside_if_unreadable(folder)
     occupied = any(
         path.exists() for path in (folder.database, *(folder.root / name for name in backup.SIDE_FILES))
@@ -153,6 +154,8 @@ def _install(staged: Folder, folder: Folder) -> Folder | None:
     for name in backup.SIDE_FILES:
         if (staged.root / name).exists():
             move_durably(staged.root / name, folder.root / name)
+        elif whole:
+            (folder.root / name).unlink(missing_ok=True)
     for name in photos_in(kept).keys() - photos.in_log(staged) if kept else ():
         (folder.photos / name).unlink(missing_ok=True)
     return kept

@@ -140,6 +140,28 @@ def test_what_a_restore_replaces_can_be_put_back_whole(evening, saved):
     assert photos_in(folder) == pictures
 
 
+def test_undoing_a_restore_takes_away_the_settings_and_lessons_that_it_brought(saved, empty):
+    Evening(empty.root).table.close()
+    kept = restore_into(empty, saved).kept
+    restore.from_kept_copy(empty, kept)
+    assert [name for name in backup.SIDE_FILES if (empty.root / name).exists()] == []
+
+
+def test_an_automatic_copy_holds_only_the_log_and_leaves_the_settings_and_lessons(evening, saved):
+    folder = evening.table.folder
+    evening.restart()
+    evening.table.wait_for_copy()
+    restore.from_kept_copy(folder, restore.kept_copies(folder)[0].name)
+    assert all((folder.root / name).exists() for name in backup.SIDE_FILES)
+
+
+def test_a_restore_neither_pauses_nor_resumes_a_running_table(evening, saved):
+    evening.tap(c.Pause)
+    restore_into(evening.table.folder, saved)
+    evening.wait(1)
+    assert evening.table.snapshot.paused
+
+
 def test_no_roll_can_be_saved_between_keeping_the_log_and_replacing_it(evening, saved, monkeypatch):
     folder, move, locked_for = evening.table.folder, restore.move_durably, []
 
