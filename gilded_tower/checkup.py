@@ -15,6 +15,7 @@ from device.pins import LEDS
 from gilded_tower.address import announced_address
 from gilded_tower.doctor import Finding, examine
 from vision.frame import Pixels
+from vision.reader import Reader
 from web.keys import Role, Secrets
 
 WARM_UP_SECONDS = 1.0
@@ -67,14 +68,15 @@ def try_everything(
 def _examine(
     folder: Path, choice: str, pin_fault: str | None = None, button_down: bool = False
 ) -> list[Finding]:
-    name, picture, fault = choice, None, None
+    name, picture, fault = None if choice == "none" else choice, None, None
     try:
-        if choice != "none":
+        if name:
             name, picture = _take_picture(choice)
     except CameraError as error:
         fault = str(error)
     return examine(
         folder,
+        Reader().read,
         camera_name=name,
         camera_fault=fault,
         picture=picture,

@@ -10,8 +10,8 @@ from device import power
 from device.board import pi_model
 from device.programs import MachineError
 from vision.advice import advise
-from vision.faces import FaceReader
 from vision.frame import Outline, Pixels
+from vision.tracker import Read
 
 ENOUGH_BYTES = 200_000_000
 
@@ -26,25 +26,31 @@ class Finding:
 
 def examine(
     home: Path,
+    read: Read,
     *,
-    camera_name: str,
+    camera_name: str | None,
     camera_fault: str | None = None,
     picture: Pixels | None = None,
     outline: Outline | None = None,
     pin_fault: str | None = None,
     button_down: bool = False,
 ) -> list[Finding]:
-    """Whatever cannot be checked, such as the light without a picture, has no finding."""
+    """Whatever cannot be checked, such as the light without a picture, has no finding.
+
+    `camera_name` is None for a tower that is meant to have no camera.
+    """
     return [
         _camera(camera_name, camera_fault, picture),
-        *(_light(picture, outline) if picture is not None and not camera_fault else ()),
+        *(_light(picture, outline, read) if picture is not None and not camera_fault else ()),
         *_pins(pin_fault, button_down),
         _disk(home),
         *_power(),
     ]
 
 
-def _camera(name: str, fault: str | None, picture: Pixels | None) -> Finding:
+def _camera(name: str | None, fault: str | None, picture: Pixels | None) -> Finding:
+    if name is None:
+        return Finding("Camera", True, "None is chosen, so rolls are typed in or read from a phone’s photo.")
     if fault:
         return Finding("Camera", False, fault, "Until it is back, rolls can be typed in on a phone.")
     if picture is None:
@@ -53,9 +59,9 @@ def _camera(name: str, fault: str | None, picture: Pixels | None) -> Finding:
     return Finding("Camera", True, f"{name}, {width}×{height}.")
 
 
-def _light(picture: Pixels, outline: Outline | None) -> list[Finding]:
+def _light(picture: Pixels, outline: Outline | None, read: Read) -> list[Finding]:
     # Known dice are not taken for glare, and are the best place to judge the focus.
-    advice = advise(picture, outline, FaceReader().read(picture))
+    advice = advise(picture, outline, read(picture))
     if not advice:
         return [Finding("Light", True, "Nothing is amiss with the light, glare or focus.")]
     return [Finding(each.subject.capitalize(), False, each.text) for each in advice]

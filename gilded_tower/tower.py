@@ -59,7 +59,7 @@ class Tower:
             book.current()  # a damaged file is reported now, not at the first roll
             teacher = Teacher(book)
             self.table.on_correction(teacher.corrected)
-            read = Reader(book).read
+            read = self._read = Reader(book).read
             capture = Capture(self.table, read, teacher.takes)
             self._viewfinder = Viewfinder(self.table, capture.tracker, read)
             self._watcher = Watcher(self.camera, self.table, capture, self._viewfinder.offer, self._stopping)
@@ -132,9 +132,10 @@ class Tower:
     def _examine(self) -> list[doctor.Finding]:
         return doctor.examine(
             self._folder,
-            camera_name=self.camera.name if self.camera else "no camera",
+            self._read,
+            camera_name=self.camera.name if self.camera else None,
             camera_fault=self.table.snapshot.camera_fault,
-            picture=self._viewfinder.picture(),
+            picture=self._viewfinder.picture() if self.camera else None,
             pin_fault=self._pin_fault,
             button_down=bool(self._panel and self._panel.button_down),
             outline=self._viewfinder.outline(),

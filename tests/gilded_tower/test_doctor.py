@@ -16,12 +16,15 @@ from gilded_tower.doctor import examine
 from gilded_tower.settings import Settings
 from gilded_tower.tower import Tower
 from tests.device.conftest import off_a_pi, on_a_pi, programs  # noqa: F401
+from vision.faces import FaceReader
 
 DARK = np.full((480, 640, 3), 8, np.uint8)
 
 
 def failures(home, **held):
-    return {each.subject: each for each in examine(home, camera_name="test", **held) if not each.ok}
+    return {
+        each.subject: each for each in examine(home, lambda _: [], camera_name="test", **held) if not each.ok
+    }
 
 
 def doctor(*options):
@@ -41,6 +44,23 @@ def test_a_camera_that_will_not_open_fails_with_its_cause(tmp_path):
     assert (status, findings["Camera"]["ok"]) == (1, False)
     assert "gone.mp4" in findings["Camera"]["text"]
     assert "Light" not in findings
+
+
+@pytest.mark.usefixtures("off_a_pi")
+def test_a_tower_that_is_meant_to_have_no_camera_is_in_good_health(home):
+    status, findings = doctor("--camera", "none")
+    assert (status, "typed" in findings["Camera"]["text"]) == (0, True)
+    with Tower(home, Settings(camera="none", host="127.0.0.1", port=0), pins=MockFactory()):
+        status, running = doctor()
+    assert (status, "Tower" in running, running["Camera"]) == (0, True, findings["Camera"])
+
+
+def test_a_running_tower_lends_the_doctor_its_reader(home, monkeypatch):
+    home.mkdir()
+    with Tower(home, Settings(camera="demo", host="127.0.0.1", port=0), pins=MockFactory()):
+        monkeypatch.setattr(FaceReader, "__init__", None)
+        _, findings = doctor()
+    assert findings["Light"]["ok"]
 
 
 def test_a_dark_tray_fails_on_light(tmp_path):
