@@ -232,9 +232,13 @@ def _remarked(roll: Roll, landed: Landed, throw: Throw) -> Roll:
 def _mark(die: SeenDie, throw: Throw) -> Mark | None:
     if not throw.photo:
         return None
-    x, y = (die.x - throw.left) / throw.width, (die.y - throw.top) / throw.height
-    inside = 0 <= x <= 1 and 0 <= y <= 1
-    return Mark(x=round(x, 4), y=round(y, 4), size=round(die.size / throw.width, 4)) if inside else None
+    # A die that the photo's edge cuts through is marked on that edge.
+    across, down = die.x - throw.left, die.y - throw.top
+    x, y = min(max(across, 0), throw.width), min(max(down, 0), throw.height)
+    if math.dist((x, y), (across, down)) > die.size:
+        return None
+    x, y, size = x / throw.width, y / throw.height, die.size / throw.width
+    return Mark(x=round(x, 4), y=round(y, 4), size=round(size, 4))
 
 
 def _tracks(dice: Sequence[RolledDie]) -> set[int]:
