@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
+
+import numpy as np
 
 from vision.colour import Colour, body_colours, distances
 from vision.die import Die, Kind
@@ -31,21 +34,34 @@ def with_kinds(pixels: Pixels, dice: Sequence[Die], looks: Sequence[Look] = ()) 
     if not dice:
         return []
     colours = body_colours(pixels, dice)
-    gaps = [distances(colours, look.colours).min(axis=1).tolist() for look in looks]
+    gaps = _gaps(colours, looks)
     judged = []
     for index, (die, colour) in enumerate(zip(dice, colours, strict=True)):
         nearest: dict[str | None, dict[Kind, float]] = {}
         for look, to_look in zip(looks, gaps, strict=True):
             by_kind = nearest.setdefault(look.owner, {})
             by_kind[look.kind] = min(to_look[index], by_kind.get(look.kind, to_look[index]))
-        kind, sure = _table_kind(colour, nearest.pop(None, {}))
+        gold, plainly = gilded_by_default(colour)
+        kind, sure = _table_kind("gilded" if gold else "standard", plainly, nearest.pop(None, {}))
         own = {
             owner: match for owner, by_kind in nearest.items() if owner and (match := _clear_match(by_kind))
         }
         judged.append(
-            replace(die, kind=kind, kind_sure=sure, colour=colour, look=look_name(colour), own_kinds=own)
+            replace(
+                die, kind=kind, kind_sure=sure, colour=colour, look=look_name(colour, gold), own_kinds=own
+            )
         )
     return judged
+
+
+def _gaps(colours: Sequence[Colour], looks: Sequence[Look]) -> list[list[float]]:
+    """For each look, how far each colour is from the nearest of its own."""
+    if not looks:
+        return []
+    each = distances([colour for look in looks for colour in look.colours], colours)
+    starts = accumulate((len(look.colours) for look in looks[:-1]), initial=0)
+    gaps: list[list[float]] = np.minimum.reduceat(each, list(starts)).tolist()
+    return gaps
 
 
 def _clear_match(gaps: dict[Kind, float]) -> Kind | None:
@@ -56,13 +72,11 @@ def _clear_match(gaps: dict[Kind, float]) -> Kind | None:
     return best if clear else None
 
 
-def _table_kind(colour: Colour, gaps: dict[Kind, float]) -> tuple[Kind, bool]:
-    if match := _clear_match(gaps):
-        return match, True
-    gilded, sure = gilded_by_default(colour)
-    default: Kind = "gilded" if gilded else "standard"
+def _table_kind(default: Kind, sure: bool, gaps: dict[Kind, float]) -> tuple[Kind, bool]:
     if not gaps:
         return default, sure
+    if match := _clear_match(gaps):
+        return match, True
     nearest = min(gaps, key=gaps.__getitem__)
     if default not in gaps and gaps[nearest] >= ALIKE:
         # Teaching one kind says nothing against the default for another.

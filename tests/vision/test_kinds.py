@@ -45,8 +45,62 @@ def test_other_bodies_are_standard_even_with_gold_pips(body, lamp):
     assert verdict(body, pips=GOLD, lamp=lamp) == ("standard", True)
 
 
-def test_ivory_under_an_unknown_warm_lamp_is_never_surely_gilded():
-    assert verdict(IVORY, floor=FELT, lamp=WARM) != ("gilded", True)
+@pytest.mark.parametrize("lamp", [WARM, (0.6, 0.85, 1.05)])
+def test_ivory_under_an_unknown_warm_lamp_is_not_taken_for_gilded(lamp):
+    assert seen(IVORY, floor=FELT, lamp=lamp).kind == "standard"
+
+
+def test_ivory_in_a_warm_lamps_light_is_standard_though_a_whiter_light_falls_elsewhere():
+    pixels = (np.full((300, 400, 3), 150) * WARM).astype(np.uint8)
+    pixels[:, :80] = (205, 225, 240)
+    pixels[120:180, 170:230] = np.multiply(IVORY, WARM) * 0.9
+    [die] = with_kinds(pixels, [Die(200, 150, 60, 1)])
+    assert (die.kind, die.sure) == ("standard", True)
+
+
+def test_wood_beside_white_paper_is_no_lamp_and_leaves_pale_yellow_gilded():
+    pixels = np.full((300, 400, 3), (70, 120, 170), np.uint8)
+    pixels[:, :80] = 230
+    pixels[120:180, 170:230] = (135, 205, 215)
+    [die] = with_kinds(pixels, [Die(200, 150, 60, 1)])
+    assert (die.kind, die.sure) == ("gilded", True)
+
+
+def test_amber_that_an_unknown_warm_lamp_turns_orange_is_never_surely_standard():
+    assert verdict((0, 145, 210), floor=FELT, lamp=WARM) != ("standard", True)
+
+
+def test_dark_bronze_is_never_surely_standard():
+    assert verdict((16, 29, 40)) != ("standard", True)
+
+
+def test_black_under_a_warm_lamp_is_not_the_bronze_taught_under_a_white_one(book):
+    smoke, bronze = (52, 54, 58), (34, 52, 70)
+    book.teach_kind("standard", [seen(smoke)])
+    book.teach_kind("gilded", [seen(bronze)])
+    assert verdict(smoke, book.current().looks, lamp=WARM) == ("standard", True)
+
+
+def test_pips_that_cover_most_of_the_faces_middle_do_not_give_the_colour():
+    pixels = np.full((300, 400, 3), PAPER, np.uint8)
+    cv2.rectangle(pixels, (167, 117), (233, 183), BLACK, cv2.FILLED)
+    for x in (187, 213):
+        for y in (132, 150, 168):
+            cv2.circle(pixels, (x, y), 9, GOLD, cv2.FILLED)
+    [die] = with_kinds(pixels, [Die(200, 150, 60, 6)])
+    assert (die.look, die.kind) == ("black", "standard")
+
+
+@pytest.mark.parametrize("size", [(9, 7), (30, 40000)])
+def test_a_die_in_the_corner_of_an_odd_picture_has_a_colour(size):
+    [die] = with_kinds(np.full((*size, 3), BLUE, np.uint8), [Die(1, 1, 20, 1)])
+    assert die.look == "blue"
+
+
+def test_lessons_stored_in_the_first_format_still_apply(book, tmp_path):
+    look = '{"id": 1, "kind": "gilded", "name": "blue", "colours": [[190, 70, 30, 184, 68, 29, 1]]}'
+    (tmp_path / "lessons.json").write_text(f'{{"format": 1, "last_id": 1, "looks": [{look}], "logos": []}}')
+    assert verdict(BLUE, book.current().looks, lamp=WARM) == ("gilded", True)
 
 
 @pytest.mark.parametrize("lamp", [(1, 1, 1), WARM, COOL, DIM])
