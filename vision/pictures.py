@@ -44,7 +44,7 @@ def load_picture(source: Path | IO[bytes], longest_side: int | None = None) -> P
         raise PictureError("not a JPEG, PNG, WebP, HEIC, BMP, TIFF or GIF picture") from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         cause = getattr(error, "strerror", None)
-        raise PictureError(cause or f"the picture is damaged ({error})") from error
+        raise PictureError(cause or "the picture is damaged or incomplete") from error
 
 
 def _as_rgb(image: Image.Image) -> Image.Image:

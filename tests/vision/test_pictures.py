@@ -66,7 +66,7 @@ def test_too_many_pixels_are_refused_from_the_header_alone(side):
 
 def test_a_cut_off_file_is_called_damaged():
     noise = np.random.default_rng(0).integers(0, 255, (200, 200, 3), np.uint8)
-    with pytest.raises(PictureError, match="damaged"):
+    with pytest.raises(PictureError, match=r"damaged or incomplete$"):
         load_picture(io.BytesIO(to_jpeg(noise)[:5000]))
 
 
