@@ -12,16 +12,16 @@ from vision.die import Die
 from vision.frame import Frame, Outline, Pixels
 from vision.sightings import Calmed, Landed, Sighting, Tumbling
 from vision.tracking.agreement import Reading, Seen, agree, consensus
+from vision.tracking.blurs import Blur
 from vision.tracking.flights import Flight, Flights
 from vision.tracking.throws import Judge, Throw
 from vision.tracking.view import FEWEST_PIXELS, outline_mask
-from vision.tracking.watcher import Watcher
+from vision.tracking.watcher import GONE, Watcher
 
 # In seconds.
 REST = 0.06  # without motion before the first reading, and from that to the second
 RETRY = 0.03  # between further readings
 QUIET = 0.25  # without motion before counting dice that nobody threw
-GONE = 0.1  # without sight of a hand before it has left
 SHORTEST_VISIT = 0.35  # of a hand; a bunch of dice crossing the picture's rim is gone sooner
 
 READINGS_IN_DOUBT = 3
@@ -39,6 +39,7 @@ class Tracker:
         self._numbers = itertools.count(1)
         self._watch: _Watch | None = None
         self._tumbling = False
+        self._edge: float | None = None
 
     def reset(self) -> None:
         """Start afresh, as for a camera that has come back: whatever lies in the tray by then is old."""
@@ -48,9 +49,10 @@ class Tracker:
         outline, watch = self.outline, self._watch
         landed = None
         if watch is None or not watch.suits(frame, outline):
-            watch = self._watch = _Watch(frame, outline, self._read, self._numbers)
+            watch = self._watch = _Watch(frame, outline, self._read, self._numbers, self._edge)
         else:
             landed = watch.see(frame)
+        self._edge = watch.edge
         was_tumbling, self._tumbling = self._tumbling, watch.tumbling
         if landed:
             return [landed]
@@ -62,12 +64,14 @@ class Tracker:
 class _Watch:
     """An unbroken stretch of video with one outline."""
 
-    def __init__(self, frame: Frame, outline: Outline | None, read: Read, numbers: Iterator[int]) -> None:
+    def __init__(
+        self, frame: Frame, outline: Outline | None, read: Read, numbers: Iterator[int], edge: float | None
+    ) -> None:
         self._outline = outline
         self._inside = outline_mask(outline, frame.small.shape)
         self.tumbling = False
         self._read = read
-        self._watcher = Watcher(frame)
+        self._watcher = Watcher(frame, edge)
         self._flights = Flights()
         self._judge = Judge(self._watcher, self._flights, numbers)
         self._readings: list[Reading] = []
@@ -79,6 +83,10 @@ class _Watch:
         self._landed_at = -math.inf
         self._meddled = False
 
+    @property
+    def edge(self) -> float:
+        return self._watcher.edge
+
     def suits(self, frame: Frame, outline: Outline | None) -> bool:
         adrift = self._watcher.is_adrift and not self._in_flight
         return outline == self._outline and frame.small.shape == self._inside.shape and not adrift
@@ -89,18 +97,29 @@ class _Watch:
         if loose := self._flights.add(now, blurs, watcher.edge):
             self._readings.clear()
             self.tumbling = self.tumbling or any(map(self._is_new_die, loose))
-        self._judge.tray.check()
+        self._admit_poured()
+        self._judge.tray.check(self._flights.loose_at)
         self._follow_hand(now)
+        if not self._in_flight and self._needs_counting(now):
+            reading = self._look(frame)[0]
+            if not self._in_flight:
+                return self._count(frame, reading)
+            self._readings.append(reading)
         if self._in_flight:
             return self._await_rest(frame)
-        if self._needs_counting(now):
-            return self._count(frame, self._look(frame)[0])
         watcher.refresh_backdrop()
         return None
 
     @property
     def _in_flight(self) -> bool:
         return self._flights.loose_at > self._judge.counted.seconds
+
+    def _admit_poured(self) -> None:
+        watcher = self._watcher
+        while watcher.poured:
+            visit = watcher.poured.pop()
+            until = min(visit.until, watcher.stirred_at)
+            self._flights.admit(Blur.over_the_rim(visit.reach), visit.since, until)
 
     def _is_new_die(self, flight: Flight) -> bool:
         old = (track.patch for track in self._judge.tray.tracks)
@@ -146,13 +165,14 @@ class _Watch:
         watcher = self._watcher
         if not self._ever_counted:
             return now - self._judge.counted.seconds >= REST
-        if watcher.stirred_at <= self._judge.counted.seconds or now - self._read_at < QUIET:
+        if now - self._read_at < QUIET:
             return False
-        # Something else in the picture may never be quiet.
-        hand_has_left = (
-            self._judge.counted.seconds < self._hand_at < now - QUIET and not self._flights.under_way
-        )
-        if not hand_has_left and now - watcher.stirred_at < QUIET:
+        # Something else in the picture may never be quiet, so do not wait for that after a hand.
+        if self._judge.counted.seconds <= self._hand_at < now - GONE and not self._flights.under_way:
+            return True
+        # Dice that have stopped in a heap by the rim are a hand until they are read.
+        quiet = GONE if watcher.visit and watcher.visit.is_brief else QUIET
+        if not self._judge.counted.seconds < watcher.stirred_at <= now - quiet:
             return False
         changes = cv2.bitwise_and(watcher.changes_since(self._judge.counted), self._inside)
         return cv2.countNonZero(changes) >= FEWEST_PIXELS
@@ -164,7 +184,8 @@ class _Watch:
         watcher = self._watcher
         dice = self._read(pixels)
         found = [Seen(die, watcher.place(die.x * across, die.y * down, die.size * across)) for die in dice]
-        watcher.clear_false_hand([seen.patch for seen in found])
+        watcher.set_apart([seen.patch for seen in found])
+        self._admit_poured()
         inside = [seen for seen in found if seen.patch.share(self._inside, 0)]
         self._any_moving = any(watcher.is_moving(seen.patch) for seen in inside)
         reading = [seen for seen in inside if not self._judge.is_held(seen.patch)]

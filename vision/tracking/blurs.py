@@ -10,7 +10,7 @@ from vision.tracking.hands import Intrusion, box_of, outlines
 from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, likeness, square
 
 # In die edges.
-WIDEST = 7.0  # six dice in a bunch are no wider
+WIDEST = 11.0  # a handful of dice in a row are no wider
 WIDEST_ALONE = 2.5
 THINNEST = 0.3  # anything thinner and longer than a die is the quivering of a fixed edge
 BOLD_AREA = 0.12
@@ -36,6 +36,19 @@ class Blur:
     on_hand: bool
     beside_hand: bool
     at_rim: bool
+    from_rest: bool  # nothing had moved there just before
+
+    @classmethod
+    def over_the_rim(cls, mask: Pixels) -> "Blur":
+        return cls(
+            *cv2.boundingRect(mask),
+            True,
+            shaded=False,
+            on_hand=False,
+            beside_hand=False,
+            at_rim=True,
+            from_rest=False,
+        )
 
     @property
     def clear(self) -> bool:
@@ -51,7 +64,10 @@ class Blur:
         return math.hypot(across, max(self.top - patch.y, patch.y - self.top - self.height, 0))
 
 
-def find_blurs(moving: Pixels, view: View, earlier: View, intrusion: Intrusion, scale: Scale) -> list[Blur]:
+def find_blurs(
+    moving: Pixels, moved: Pixels, view: View, earlier: View, intrusion: Intrusion, scale: Scale
+) -> list[Blur]:
+    """`moved` is what had moved shortly before `moving`."""
     edge = scale.edge
     hand = cv2.dilate(intrusion.hand, square(0.5 * edge))
     bridge = square(min(max(0.4 * edge, 5), 9))
@@ -76,5 +92,7 @@ def find_blurs(moving: Pixels, view: View, earlier: View, intrusion: Intrusion, 
             bold = likeness(view.detail[box], earlier.detail[box]) < SAME_MARKINGS
         around = Patch(left + width / 2, top + height / 2, max(width, height) + 2 * BESIDE * edge)
         at_rim = scale.reaches_rim(outline, moving)
-        blurs.append(Blur(left, top, width, height, bold, shaded, on_hand, around.share(hand) > 0, at_rim))
+        from_rest = cv2.countNonZero(cv2.bitwise_and(moving[box], moved[box])) < 0.1 * pixels
+        beside_hand = around.share(hand) > 0
+        blurs.append(Blur(left, top, width, height, bold, shaded, on_hand, beside_hand, at_rim, from_rest))
     return blurs

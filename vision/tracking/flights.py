@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from vision.tracking.blurs import Blur
 from vision.tracking.view import Patch
 
-LONGEST_GAP = 0.11  # seconds that a moving die may seem to pause, as it turns over or a frame is repeated
+LONGEST_GAP = 0.14  # seconds that a moving die may seem to pause, as it turns over or a frame is repeated
 SWIFTEST = 25.0  # die edges a second, beyond the reach of its own blur
 LONGEST_SPIN = 12.0  # seconds; what moves for longer is a fan or a screen
 PROOFS, PROOF_SECONDS = 3, 0.06  # for which a run near a hand must last to count as loose
@@ -29,6 +29,10 @@ class Flight:
     clears: int  # those that were bold and far from any hand too
     loose: bool  # the run has shown itself to be no part of a hand
 
+    def brought(self, die: Patch) -> bool:
+        """False of a die that only skidded where it lay, or emerged there as light or focus came back."""
+        return self.origin.distance(die) > 0 or not (self.origin.clear and self.origin.from_rest)
+
 
 class Flights:
     def __init__(self) -> None:
@@ -48,6 +52,11 @@ class Flights:
         self.unexplained += loose
         self.loose_at = seconds
         return loose
+
+    def admit(self, place: Blur, since: float, until: float) -> None:
+        """Add a flight that was mistaken for a hand while it lasted."""
+        self.unexplained.append(Flight(place, until, since, place, FEWEST_STEPS, PROOFS, 0, loose=True))
+        self.loose_at = max(self.loose_at, until)
 
     @property
     def under_way(self) -> bool:

@@ -43,6 +43,13 @@ class Steadier:
         better = finest.misfit(view.detail, fitted) < min(before - 0.02, WORST_FIT)
         return fitted if better else None
 
+    def insists(self, view: View, shake: Pixels, rival: Pixels) -> bool:
+        """Whether the landmarks fit this shake well, and clearly better than its rival."""
+        if self.is_blind:
+            return False
+        misfit = self._levels[-1].misfit
+        return misfit(view.detail, shake) < min(GOOD_FIT, misfit(view.detail, rival) - CLOSE_FIT)
+
     @cached_property
     def _levels(self) -> list["_Landmarks"]:
         return [_Landmarks(self._backdrop, blur) for blur in BLURS]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from vision.die import Die
 from vision.frame import Pixels
-from vision.tracking.agreement import Reading, Seen, at_place
+from vision.tracking.agreement import Reading, Seen
 from vision.tracking.flights import LONGEST_GAP, Flight, Flights
 from vision.tracking.strays import find_strays
 from vision.tracking.tray import Census, Track, Tray
@@ -13,6 +13,7 @@ from vision.tracking.view import Patch
 from vision.tracking.watcher import Watcher
 
 FEWEST_CLEARS_UNDER_A_HAND = 3  # where a hand came over the die afterwards, and may have brought it
+WIDEST_DIE = 4.0  # edges that the blur of one die spans, at the most
 HELD = 0.6  # the share of a die's surroundings that a hand holding it takes up
 LONGEST_SKID = 0.3  # seconds that a die rolls on after a finger has pushed it
 FURTHEST_JOLT, FURTHEST_SKID = 1.5, 3.0  # die edges
@@ -56,26 +57,12 @@ class Judge:
         census = self.tray.count(reading)
         census.fresh = [seen for seen in census.fresh if not self._is_carried(seen.patch)]
         flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
-        throw = self._thrown(census, flown) if self._arrived(flown) else self._uncovered(census)
+        arrived = any(flight.brought(seen.patch) for seen, flight in flown.items())
+        throw = self._thrown(census, flown) if arrived else self._uncovered(census)
         if throw is None:
-            # A jolt can pass for a hand, but no hand is about to take dice that were only bumped.
-            bumped = len(census.fresh) <= len(census.knocked)
-            lying = [seen for seen in census.fresh if bumped or self._lies_alone(seen.patch)]
-            self.tray.follow(census.knocked, lying)
+            self.tray.follow(census.knocked, [seen for seen in census.fresh if self._lies_alone(seen.patch)])
         self.counted = self._watcher.view
         return throw
-
-    def _arrived(self, flown: Mapping[Seen, Flight]) -> bool:
-        """False of dice that only emerged where they lie, out of darkness or as the lens refocused."""
-        if not flown:
-            return False
-        since = min(flight.since for flight in flown.values())
-        # A run is often picked up only near its end, once it is clear of the hand or of the other dice.
-        return (
-            any(flight.origin.distance(seen.patch) > 0 for seen, flight in flown.items())
-            or any(flight.origin.at_rim and flight.clears for flight in self._flights.unexplained)
-            or self._watcher.handled_at.max() > since - LONGEST_RELEASE
-        )
 
     def _is_carried(self, patch: Patch) -> bool:
         return patch.share(self._watcher.intrusion.hand) > 0 and self._watcher.is_moving(patch)
@@ -122,7 +109,8 @@ class Judge:
         last = max(flights, key=lambda flight: (flight.seconds, flight.steps))
         handled = patch.of(self._watcher.handled_at, 0.5).max() > last.seconds
         uncovered = handled or patch.of(self._watcher.moved_at, 0.5).max() > last.seconds + LONGEST_GAP
-        clears = max(flight.clears for flight in flights)
+        alone = (each for each in flights if max(each.blur.width, each.blur.height) < WIDEST_DIE * patch.edge)
+        clears = max((flight.clears for flight in alone), default=0)
         # A hand that was there from the first frame is not known for one until it has moved off.
         unproven = clears < FEWEST_CLEARS_UNDER_A_HAND or last.since - self._started <= LONGEST_GAP
         return None if uncovered and unproven else last
@@ -136,15 +124,9 @@ class Judge:
                 track.patch.edges_from(seen.patch) < FURTHEST_JOLT for seen in fresh
             )
 
-        lately = [track for track in self.tray.lifted if track.seen_at > since - QUICKEST_RETHROW]
-        slid = [
-            track
-            for track in lately
-            if (seen := at_place(track.patch, fresh)) and seen.die.value == track.seen.die.value
+        return [
+            track for track in self.tray.lifted if track.seen_at > since - LONGEST_SKID and knocked(track)
         ]
-        if len(slid) == len(fresh):
-            return slid
-        return [track for track in lately if track.seen_at > since - LONGEST_SKID and knocked(track)]
 
     def _pushed(self, flown: Mapping[Seen, Flight]) -> int:
         """How many dice a hand moved without picking them up, if that explains every flight."""
@@ -156,7 +138,8 @@ class Judge:
                 and track.patch.edges_from(seen.patch) < FURTHEST_SKID
             )
             from_hand = flight.origin.beside_hand and not flight.origin.at_rim
-            return from_hand and (skidded or flight.since - track.seen_at < QUICKEST_RETHROW)
+            stayed = self._watcher.hand_free_before(flight.since) <= track.seen_at
+            return from_hand and (skidded or (stayed and flight.since - track.seen_at < QUICKEST_RETHROW))
 
         lifted = self.tray.lifted
         pushed = all(any(explains(track, *pair) for track in lifted) for pair in flown.items())

@@ -9,11 +9,12 @@ from vision.colour import Colour, distances
 from vision.die import Die
 from vision.frame import Pixels
 from vision.tracking.agreement import Reading, Seen, at_place
+from vision.tracking.trails import LIKENESS, PORTRAIT, Trail
 from vision.tracking.view import Patch, likeness
 from vision.tracking.watcher import Watcher
 
-LIKENESS = 0.7  # the correlation from which a place still shows its die
 BARE_FOR = 0.1  # seconds for which a place must lie open and empty before its die counts as lifted
+VANISHED_FOR = 0.5  # the same where no hand or die was seen to touch it
 ALIKE = 1.5  # wider than for kinds, since a die that has moved lies in another light
 NUDGE = 0.75  # die edges that a die can slide without turning over
 
@@ -25,6 +26,7 @@ class Track:
     picture: Pixels
     read_at: float
     seen_at: float  # when its place last showed it
+    trail: Trail | None  # where it has slid to since
     lifted_at: float = math.inf  # when its place was found bare
 
     @property
@@ -48,7 +50,7 @@ class Tray:
         self._numbers = numbers
         self._checked_at = -math.inf
 
-    def check(self) -> None:
+    def check(self, loose_at: float) -> None:
         """Note which dice are still in sight, and drop those whose place a hand has left bare."""
         now = self._watcher.view.seconds
         unchanged = now - self._watcher.stirred_at > BARE_FOR
@@ -56,12 +58,20 @@ class Tray:
         for track in list(self.tracks):
             shown = track.seen_at == checked_at if unchanged else self._shows(track)
             if shown:
-                track.seen_at = now
-            elif self._handled(track) and now - self._disturbed_at(track.patch) >= BARE_FOR:
+                track.seen_at, track.trail = now, Trail(track.patch, self._watcher.view)
+                continue
+            track.trail = track.trail and track.trail.followed(self._watcher.view)
+            bare_for = now - self._disturbed_at(track.patch)
+            if self._handled(track) and bare_for >= BARE_FOR:
                 self._lift(track)
+            elif bare_for >= VANISHED_FOR and loose_at < track.seen_at < now - VANISHED_FOR:
+                self.tracks.remove(track)
 
     def count(self, reading: Reading) -> Census:
+        # What seemed to lift a die may since have proved to be no hand.
         census = Census(list(reading))
+        self.tracks += [track for track in self.lifted if not self._handled(track)]
+        self.lifted = [track for track in self.lifted if self._handled(track)]
         for track in list(self.tracks):
             seen = at_place(track.patch, census.fresh)
             untouched = self._disturbed_at(track.patch) <= track.read_at
@@ -84,9 +94,8 @@ class Tray:
     def add(self, seen: Seen, number: int | None = None) -> int:
         view = self._watcher.view
         number = next(self._numbers) if number is None else number
-        self.tracks.append(
-            Track(number, seen, seen.patch.of(view.detail, 1.2).copy(), view.seconds, view.seconds)
-        )
+        picture = seen.patch.of(view.detail, PORTRAIT).copy()
+        self.tracks.append(Track(number, seen, picture, view.seconds, view.seconds, Trail(seen.patch, view)))
         return number
 
     def follow(self, tracks: Sequence[Track], dice: Sequence[Seen]) -> None:
@@ -106,12 +115,8 @@ class Tray:
             suspects = [seen for seen in census.fresh if _alike(track.seen.die, seen.die)]
             rivals = [other for other in census.knocked if _alike(track.seen.die, other.seen.die)]
             if len(suspects) > len(rivals):
-                value = track.seen.die.value
-                suspects = [
-                    seen for seen in suspects if seen.die.value == value and _apart(track, seen) < NUDGE
-                ]
-                if len(suspects) != 1:
-                    continue
+                slid = track.trail and at_place(track.trail.patch, suspects)
+                suspects = [slid] if slid and slid.die.value == track.seen.die.value else []
             if suspects:
                 found = min(suspects, key=lambda seen: _apart(track, seen))
                 census.fresh.remove(found)

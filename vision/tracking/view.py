@@ -104,6 +104,13 @@ def likeness(picture: Pixels, part: Pixels) -> float:
     return float(cv2.matchTemplate(picture, part, cv2.TM_CCOEFF_NORMED).max())
 
 
+def best_match(picture: Pixels, part: Pixels) -> tuple[float, tuple[float, float]]:
+    """The likeness, and how far right and down of the picture's middle it is found."""
+    scores = cv2.matchTemplate(picture, part, cv2.TM_CCOEFF_NORMED)
+    _, best, _, (x, y) = cv2.minMaxLoc(scores)
+    return best, (x - (scores.shape[1] - 1) / 2, y - (scores.shape[0] - 1) / 2)
+
+
 def above(picture: Pixels, threshold: float) -> Pixels:
     return cv2.threshold(picture, threshold, 255, cv2.THRESH_BINARY)[1]
 

@@ -11,7 +11,8 @@ from vision.frame import Frame, Pixels
 from vision.tracking.blurs import Blur, find_blurs
 from vision.tracking.hands import Intrusion, find_intrusion
 from vision.tracking.steadying import STILL, Steadier, drift, steadied, to_camera
-from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, quantile, sample
+from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, quantile, sample, square
+from vision.tracking.visits import Visit
 
 STRIDE = 0.03  # seconds between the views compared, so that a fast camera does not make dice look slow
 FAINTEST = 6  # the least change that counts, about 7% in brightness
@@ -19,11 +20,13 @@ MOST_GAIN = 1.5
 NOISE_MARGIN = 4.0
 SHAKING, WIDEST_MARGIN = 1.5, 16  # pixels
 USUAL_EDGE = 0.05  # of the picture's long side, until a die has been read
+WITH_SIDES = 2.0  # edges of its top face that a die takes up, with its sides and shadow
 
 # In seconds.
 SEARCH_EVERY = 0.5
 SWAY_HALF_LIFE = 2.0
 SETTLING = 0.2
+GONE = 0.1  # without sight of a hand before it has left
 STILLEST_HAND = 2.0
 LONGEST_VISIT = 60.0
 
@@ -38,13 +41,15 @@ class _Attempt(NamedTuple):
 
 
 class Watcher:
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, edge: float | None) -> None:
         self.view = View.of(frame.seconds, frame.small)
-        self.edge = USUAL_EDGE * max(frame.small.shape)
+        self.edge = edge or USUAL_EDGE * max(frame.small.shape)
         self.intrusion = Intrusion.none(self.view)
         self.moved_at = np.full(frame.small.shape, NEVER)
         self.handled_at = np.full(frame.small.shape, NEVER)
         self.stirred_at = frame.seconds  # when anything last moved
+        self.visit: Visit | None = None
+        self.poured: list[Visit] = []  # visits that proved to be dice, for whoever follows flights to take
         self._shake = STILL
         self._recent = deque([self.view], maxlen=12)
         self._searched_at = frame.seconds
@@ -76,11 +81,16 @@ class Watcher:
         if still_for >= (STILLEST_HAND if 0 < hand < 0.5 else SETTLING) or age > LONGEST_VISIT:
             self.renew_backdrop()
 
-    def clear_false_hand(self, dice: Sequence[Patch]) -> None:
-        """A die still moving would stay in the backdrop as a ghost, so wait until all of them rest."""
-        resting = not any(map(self.is_moving, dice))
-        if resting and self.intrusion.is_only(dice, self.view, self.backdrop, self.scale):
-            self.renew_backdrop()
+    def set_apart(self, dice: Sequence[Patch]) -> None:
+        """Dice that have been read and lie still are no part of any hand."""
+        if cv2.countNonZero(self.intrusion.hand):
+            places = np.zeros_like(self.view.tone)
+            for die in dice:
+                if not self.is_moving(die):
+                    die.of(places, WITH_SIDES)[:] = 255
+            self._absorb(cv2.bitwise_and(places, self.intrusion.shade))
+            self._find_hands()
+        self._end_visit(after=0)
 
     def renew_backdrop(self) -> None:
         if not 1 / MOST_GAIN < self._gain < MOST_GAIN:
@@ -91,7 +101,7 @@ class Watcher:
             self._recent.clear()
             self._recent.append(self.view)
         self.backdrop = self.view
-        self.intrusion = Intrusion.none(self.view)
+        self.intrusion, self.visit = Intrusion.none(self.view), None
         self._brightness = (sample(self._grey) + 1.0) * self._gain
         self._steadier = Steadier(self.view)
 
@@ -100,7 +110,8 @@ class Watcher:
             self._hand_free.append(self.view.seconds)
         self._grey = frame.small
         self._sway *= 0.5 ** ((frame.seconds - self.view.seconds) / SWAY_HALF_LIFE)
-        self._gain = quantile(self._brightness / (sample(frame.small) + 1.0), 0.5)
+        self._end_visit(after=GONE)
+        self._level(frame.small)
         earlier = self._view_before(frame.seconds - STRIDE)
         moving = self._steady(View.of(frame.seconds, frame.small, self._gain), earlier)
         self._recent.append(self.view)
@@ -111,12 +122,19 @@ class Watcher:
                 self._find_hands()
             return []
         self.stirred_at = frame.seconds
+        moved = self._lately_moving()
         self.moved_at[moving > 0] = frame.seconds
         before = self.intrusion
         self._find_hands()
-        blurs = find_blurs(moving, self.view, earlier, self.intrusion.joined(before), self.scale)
+        blurs = find_blurs(moving, moved, self.view, earlier, self.intrusion.joined(before), self.scale)
         # No steadying is exact, so while the camera shakes a faint blur means nothing.
         return [blur for blur in blurs if blur.bold or self._sway <= 2 * SHAKING]
+
+    def _level(self, grey: Pixels) -> None:
+        """Judge the light where no hand is, since one near the camera fills most of the picture."""
+        gains = self._brightness / (sample(grey) + 1.0)
+        free = gains[sample(self.intrusion.shade) == 0]
+        self._gain = quantile(free if len(free) > len(gains) / 10 else gains, 0.5)
 
     def _steady(self, shaken: View, earlier: View) -> Pixels:
         """Make this the present view, with the camera's shake undone, and return what still moves in it."""
@@ -130,28 +148,47 @@ class Watcher:
         if best.pixels >= FEWEST_PIXELS and (shake := self._steadier.fit(shaken, self._shake)) is not None:
             self._sway = max(self._sway, 1.5 * float(np.abs(shake - self._shake).max()) + 1)
             fitted = tried(shake)
-            best = fitted if fitted.pixels <= 1.2 * best.pixels else best
+            if fitted.pixels <= 1.2 * best.pixels or self._steadier.insists(shaken, shake, best.shake):
+                best = fitted
         if best.pixels >= FEWEST_PIXELS and (self._sway > SHAKING or self._steadier.is_blind):
             # A plain floor has too few landmarks, but dice that all move alike are lying still.
-            blurs = find_blurs(best.moving, best.view, earlier, self.intrusion, self.scale)
+            blurs = find_blurs(best.moving, best.moving, best.view, earlier, self.intrusion, self.scale)
             places = [blur.patch for blur in blurs if not blur.on_hand]
             if len(places) >= (1 if self._sway > SHAKING else 3):
                 drifted = tried(best.shake + drift(earlier, best.view, places))
-                best = drifted if drifted.pixels < 0.6 * best.pixels else best
+                if drifted.pixels < 0.6 * best.pixels and not self._steadier.insists(
+                    shaken, best.shake, drifted.shake
+                ):
+                    best = drifted
         self._shake, self._shifted, self.view = best.shake, float(np.abs(best.shake).max()), best.view
         return best.moving
 
     def _find_hands(self) -> None:
+        now = self._searched_at = self.view.seconds
         self.intrusion = find_intrusion(self.view, self.backdrop, self.scale, self._lately_moving())
-        self._searched_at = self.view.seconds
-        self.handled_at[self.intrusion.hand > 0] = self.view.seconds
-        if self.intrusion.ghostly and not cv2.countNonZero(self.intrusion.hand):
-            self.renew_backdrop()
-        elif self.intrusion.settled:
-            tone = self.backdrop.tone.copy()
-            for box in self.intrusion.settled:
-                tone[box] = self.view.tone[box]
-            self.backdrop = View(self.backdrop.seconds, tone)
+        if cv2.countNonZero(hand := self.intrusion.hand):
+            self.visit = self.visit or Visit(self.backdrop, self.handled_at.copy(), hand, now, now)
+            self.visit.extend(hand, now)
+            self.handled_at[hand > 0] = now
+        if self.intrusion.settled:
+            places = cv2.drawContours(np.zeros_like(hand), self.intrusion.settled, -1, (255,), -1)
+            self._absorb(cv2.dilate(places, square(5)))
+
+    def _end_visit(self, after: float) -> None:
+        visit = self.visit
+        if visit is None or cv2.countNonZero(self.intrusion.hand) or self.view.seconds - visit.until < after:
+            return
+        self.visit = None
+        if visit.is_fleeting:
+            self.handled_at = visit.handled_at
+        elif visit.was_dice(self.view, self.scale):
+            self.handled_at = visit.handled_at
+            self.poured.append(visit)
+
+    def _absorb(self, places: Pixels) -> None:
+        self.backdrop = View(
+            self.backdrop.seconds, cv2.copyTo(self.view.tone, places, self.backdrop.tone.copy())
+        )
 
     def _lately_moving(self) -> Pixels:
         return (self.moved_at > self.view.seconds - SETTLING / 2).view(np.uint8)
