@@ -29,10 +29,6 @@ class Flight:
     clears: int  # those that were bold and far from any hand too
     loose: bool  # the run has shown itself to be no part of a hand
 
-    def brought(self, die: Patch) -> bool:
-        """False of a die that only skidded where it lay, or emerged there as light or focus came back."""
-        return self.origin.distance(die) > 0 or not (self.origin.clear and self.origin.from_rest)
-
 
 class Flights:
     def __init__(self) -> None:
@@ -65,6 +61,11 @@ class Flights:
     def onto(self, patch: Patch) -> list[Flight]:
         return [each for each in self.unexplained if each.blur.distance(patch) < 0.2 * patch.edge]
 
+    def brought(self, die: Patch) -> bool:
+        """False of a die that only skidded where it lay, or emerged there as light or focus came back."""
+        origin = min(self.onto(die), key=lambda flight: (flight.since, flight.origin.distance(die))).origin
+        return origin.distance(die) > 0 or not origin.from_rest
+
     def forget(self) -> None:
         self.unexplained.clear()
 
@@ -74,8 +75,10 @@ class Flights:
 
         # A faint blur, or one that touches a hand, counts only as the last of a loose die's motion.
         trailing = blur.on_hand or not blur.bold
-        speed = 0 if trailing else SWIFTEST
+        speed = 0 if trailing or blur.from_rest else SWIFTEST
         near = [each for each in self._latest if gap(each) < 0.5 + speed * (seconds - each.seconds)]
+        if blur.from_rest:
+            near = [each for each in near if each.loose]
         if trailing and not any(each.loose for each in near):
             return None
         first = Flight(blur, seconds, seconds, blur, steps=0, proofs=0, clears=0, loose=False)

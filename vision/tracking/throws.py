@@ -57,10 +57,12 @@ class Judge:
         census = self.tray.count(reading)
         census.fresh = [seen for seen in census.fresh if not self._is_carried(seen.patch)]
         flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
-        arrived = any(flight.brought(seen.patch) for seen, flight in flown.items())
+        arrived = any(self._flights.brought(seen.patch) for seen in flown)
         throw = self._thrown(census, flown) if arrived else self._uncovered(census)
         if throw is None:
             self.tray.follow(census.knocked, [seen for seen in census.fresh if self._lies_alone(seen.patch)])
+        if self._watcher.visit is None:
+            self.cover = None
         self.counted = self._watcher.view
         return throw
 

@@ -58,7 +58,10 @@ class Tray:
         for track in list(self.tracks):
             shown = track.seen_at == checked_at if unchanged else self._shows(track)
             if shown:
-                track.seen_at, track.trail = now, Trail(track.patch, self._watcher.view)
+                track.seen_at = now
+                # A die that tumbles through this place may look the same for a moment.
+                if track.trail or not self._watcher.is_moving(track.patch):
+                    track.trail = Trail(track.patch, self._watcher.view)
                 continue
             track.trail = track.trail and track.trail.followed(self._watcher.view)
             bare_for = now - self._disturbed_at(track.patch)
@@ -89,6 +92,10 @@ class Tray:
             else:
                 self.tracks.remove(track)
                 census.knocked.append(track)
+        for track in list(census.knocked):
+            slid = track.trail and at_place(track.trail.patch, census.fresh)
+            if slid and slid.die.value == track.seen.die.value:
+                self._found(track, slid, census)
         return census
 
     def add(self, seen: Seen, number: int | None = None) -> int:
@@ -114,19 +121,18 @@ class Tray:
         for track in list(census.knocked):
             suspects = [seen for seen in census.fresh if _alike(track.seen.die, seen.die)]
             rivals = [other for other in census.knocked if _alike(track.seen.die, other.seen.die)]
-            if len(suspects) > len(rivals):
-                slid = track.trail and at_place(track.trail.patch, suspects)
-                suspects = [slid] if slid and slid.die.value == track.seen.die.value else []
-            if suspects:
-                found = min(suspects, key=lambda seen: _apart(track, seen))
-                census.fresh.remove(found)
-                census.knocked.remove(track)
-                self.add(found, track.number)
+            if 0 < len(suspects) <= len(rivals):
+                self._found(track, min(suspects, key=lambda seen: _apart(track, seen)), census)
         doubtful: list[Seen] = []
         for track in census.knocked:
             suspects = [seen for seen in census.fresh if _alike(track.seen.die, seen.die)] or census.fresh
             doubtful += [seen for seen in suspects if seen not in doubtful]
         return doubtful
+
+    def _found(self, track: Track, seen: Seen, census: Census) -> None:
+        census.fresh.remove(seen)
+        census.knocked.remove(track)
+        self.add(seen, track.number)
 
     def _shows(self, track: Track) -> bool:
         place = track.patch.of(self._watcher.view.detail, 1.5)

@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.frame import Frame, Pixels
 from vision.tracking.blurs import Blur, find_blurs
+from vision.tracking.flights import LONGEST_GAP
 from vision.tracking.hands import Intrusion, find_intrusion
 from vision.tracking.steadying import STILL, Steadier, drift, steadied, to_camera
 from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, quantile, sample, square
@@ -121,8 +122,9 @@ class Watcher:
             if frame.seconds - self._searched_at >= SEARCH_EVERY:
                 self._find_hands()
             return []
+        # The last frame that differed may be a few back, since cameras repeat frames.
+        moved = (self.moved_at > max(self.stirred_at - STRIDE, frame.seconds - LONGEST_GAP)).view(np.uint8)
         self.stirred_at = frame.seconds
-        moved = self._lately_moving()
         self.moved_at[moving > 0] = frame.seconds
         before = self.intrusion
         self._find_hands()
