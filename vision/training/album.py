@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from vision.crops import OUTSIDE
+from vision.frame import Pixels
 from vision.training.marks import IGNORED, NOT_A_DIE, Picture
 
 MOST_MARKS = 64
@@ -26,10 +27,11 @@ class Columns(NamedTuple):
     skew_across: Tensor
     skew_down: Tensor
     stacked: Tensor
+    body: Tensor
     upright: Tensor  # only being uppermost tells its top face from a side, so its crops may not be turned
 
 
-NO_MARK = (-1e4, -1e4, 1, IGNORED, 0, 0, 0, 0, 0)
+NO_MARK = (-1e4, -1e4, 1, IGNORED, 0, 0, 0, 0, 0, 0)
 
 
 class Framing(NamedTuple):
@@ -50,7 +52,7 @@ class Framing(NamedTuple):
 class Album(NamedTuple):
     """Every field but `pixels` has a row for each picture."""
 
-    pixels: Tensor  # one picture after another, with each pixel's bytes in one integer
+    pixels: Tensor  # one picture after another, with each pixel's colour and body in one integer
     width: Tensor
     height: Tensor
     real: Tensor
@@ -58,7 +60,7 @@ class Album(NamedTuple):
 
     @classmethod
     def of(cls, pictures: Sequence[Picture], real: bool) -> Self:
-        pixels = [cv2.cvtColor(each.pixels, cv2.COLOR_BGR2BGRA).view(np.int32).ravel() for each in pictures]
+        pixels = [_packed(each) for each in pictures]
         height, width = torch.tensor([each.pixels.shape[:2] for each in pictures]).T
         return cls(
             torch.from_numpy(np.concatenate(pixels)),
@@ -72,8 +74,8 @@ class Album(NamedTuple):
     def joined(cls, albums: Sequence["Album"], device: torch.device) -> Self:
         return cls(*(torch.cat([part.to(device) for part in field]) for field in zip(*albums, strict=True)))
 
-    def cut(self, pictures: Tensor, framing: Framing, side: int) -> Tensor:
-        """Crops with channels first, sampled as `vision.crops.cut` does when it shrinks."""
+    def cut(self, pictures: Tensor, framing: Framing, side: int) -> tuple[Tensor, Tensor]:
+        """Crops with channels first, sampled as `vision.crops.cut` does when it shrinks, and their bodies."""
         steps = (torch.arange(2 * side, device=pictures.device) + 0.5) / (2 * side) - 0.5
         steps = steps.view(side, 2).T[:, None].contiguous()  # each pixel is the mean of 2 by 2 samples
         across, down = steps * framing.span / framing.stretch, steps * framing.span
@@ -90,7 +92,13 @@ class Album(NamedTuple):
         found = self.pixels.index_select(0, places.flatten()).view_as(x)
         samples = found.masked_fill_(outside, int.from_bytes(OUTSIDE, "little"))[..., None].view(torch.uint8)
         sums = samples[0, 0].short() + samples[0, 1] + samples[1, 0] + samples[1, 1]
-        return sums.permute(0, 3, 1, 2)[:, :3].contiguous() / 4
+        return sums.permute(0, 3, 1, 2)[:, :3].contiguous() / 4, samples[0, 0, ..., 3]
+
+
+def _packed(picture: Picture) -> Pixels:
+    packed = cv2.cvtColor(picture.pixels, cv2.COLOR_BGR2BGRA)
+    packed[..., 3] = 0 if picture.bodies is None else picture.bodies
+    return packed.view(np.int32).ravel()
 
 
 def _table(picture: Picture) -> Tensor:
@@ -99,7 +107,7 @@ def _table(picture: Picture) -> Tensor:
     beside_a_die = ((gaps < marks["size"] * 1.05) & (marks["face"] != NOT_A_DIE)).any(axis=1)
     steep = np.where(marks["face"] == NOT_A_DIE, beside_a_die, ~(np.hypot(*marks["skew"].T) < STEEP))
     table = np.tile(np.array(NO_MARK, np.float32), (MOST_MARKS, 1))
-    fields = [marks[name] for name in ("x", "y", "size", "face", "design", "skew", "stacked")]
+    fields = [marks[name] for name in ("x", "y", "size", "face", "design", "skew", "stacked", "body")]
     table[: len(marks)] = np.column_stack([*fields, steep & (not picture.from_above)])
     return torch.from_numpy(table)
 

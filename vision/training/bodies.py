@@ -18,6 +18,7 @@ from vision.training.marks import (
     NOT_A_DIE,
     ORDINARY_DESIGNS,
     PIP_DESIGNS,
+    UNDERNEATH,
     Marks,
     mark,
 )
@@ -103,7 +104,7 @@ def stack(rng: Generator, camera: Camera, seat: Seat, lower: Style, upper: Style
     hulls = [cv2.convexHull(outline(body.pose, body.style)) for body in (below, above)]
     if cv2.intersectConvexConvex(hulls[0], hulls[1])[0] > (1 - LEAST_SHOWING) * cv2.contourArea(hulls[0]):
         return [below]
-    below.label["face"], above.label["stacked"] = IGNORED, True
+    below.label["face"], below.label["body"], above.label["stacked"] = IGNORED, UNDERNEATH, True
     return [below, above]
 
 

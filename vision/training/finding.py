@@ -24,8 +24,8 @@ class Finding(Task):
         in_view = (marks.x >= 0) & (marks.y >= 0) & (marks.x <= width) & (marks.y <= height)
         dice = in_view & (marks.face != NOT_A_DIE) & (marks.face != IGNORED)
         framing = _any_framing(marks, dice, width, height, real)
-        patches = recoloured(album.cut(pictures, framing, PATCH), real[:, 0])
-        found = forward(self.network, patches / 255 - 0.5)
+        patches = recoloured(album.cut(pictures, framing, PATCH)[0], real[:, 0])
+        found = forward(self.network, patches / 255 - 0.5)[-1]
 
         x, y = framing.seen(marks.x - framing.x, marks.y - framing.y)
         ignored = ~dice & (marks.face != NOT_A_DIE)

@@ -20,14 +20,14 @@ def low_precision() -> torch.autocast:
     return torch.autocast(DEVICE.type, torch.bfloat16, fast, cache_enabled=False)
 
 
-def forward(network: nn.Module, batch: Tensor) -> Tensor:
-    """Only the last layer runs at full precision."""
+def forward(network: nn.Module, batch: Tensor) -> list[Tensor]:
+    """What each layer gives. Only the last runs at full precision."""
     *body, last = network.children()
-    features = batch.contiguous(memory_format=torch.channels_last)
+    features = [batch.contiguous(memory_format=torch.channels_last)]
     with low_precision():
         for layer in body:
-            features = layer(features)
-    return torch.as_tensor(last(features.float()))
+            features.append(layer(features[-1]))
+    return [*features[1:], last(features[-1].float())]
 
 
 class Task(nn.Module):

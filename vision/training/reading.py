@@ -12,11 +12,21 @@ from vision.crops import CONTEXT, LEAST_CONTRAST
 from vision.lie import IN_VIEW
 from vision.training.album import MOST_MARKS, Album, Columns, Framing, drawn_by, mixed
 from vision.training.fitting import Task, forward
-from vision.training.marks import ANY_FACE, IGNORED, LOGO, NOT_A_DIE, ORDINARY_DESIGNS, PIP_DESIGNS, UNKNOWN
+from vision.training.marks import (
+    ANY_FACE,
+    IGNORED,
+    LOGO,
+    NOT_A_DIE,
+    ORDINARY_DESIGNS,
+    PIP_DESIGNS,
+    UNDERNEATH,
+    UNKNOWN,
+)
 from vision.training.recolour import glints, recoloured
 from vision.training.typefaces import logos
 
 REAL_SHARE, GLINTING = 0.08, 0.1
+REGIONS, OUTLINING = 4, 1.5
 EASY = 0.2  # how often a mastered example returns, against 1 for one that is still misread
 
 
@@ -29,6 +39,9 @@ class Reading(Task):
         self.designs = nn.Parameter(
             torch.randn(ORDINARY_DESIGNS + len(logos()), SIGNATURE.stop - SIGNATURE.start) * 0.2
         )
+        self.outliner = nn.Sequential(nn.LazyConv2d(REGIONS * 4**2, 1), nn.PixelShuffle(4))
+        self.outliner(_coarse(forward(network.eval(), torch.zeros(1, 3, side, side)), side))
+        network.train()
         self.register_buffer("glints", glints(np.random.default_rng(0), side, 2000), persistent=False)
 
     def begin(self, album: Album) -> None:
@@ -41,10 +54,11 @@ class Reading(Task):
         pictures = chosen // MOST_MARKS
         marks = Columns(*album.table.flatten(0, 1)[chosen, :, None].unbind(1))
         framing = _any_framing(marks)
-        crops = recoloured(album.cut(pictures, framing, self.side), album.real[pictures])
+        crops, bodies = album.cut(pictures, framing, self.side)
+        crops = recoloured(crops, album.real[pictures])
         glint = self.glints[torch.randint_like(chosen, len(self.glints))]
         crops += (250 - crops) * glint * (torch.rand_like(marks.x) < GLINTING)[..., None, None]
-        found = forward(self.network, normalised(crops))
+        *layers, found = forward(self.network, normalised(crops))
 
         die = marks.face != NOT_A_DIE
         margin = _margin(marks, album.width[pictures, None], album.height[pictures, None])
@@ -72,12 +86,18 @@ class Reading(Task):
         )
         unnamed = unnamed * torch.where(face[:, 0] == LOGO, 0.25, 0.03)
 
+        regions = self.outliner(_coarse(layers, self.side))
+        outlined = functional.cross_entropy(regions, _regions(bodies, marks.body), reduction="none")
+        misdrawn = outlined.mean((1, 2)) * (die & (marks.body > 0))[:, 0]
+
         hardness = (misread * 2 + unflagged + (leaning - 0.3).relu()).detach()
         self.odds.view(-1).scatter_reduce_(
             0, chosen, (EASY + hardness).clamp(max=1), "amax", include_self=False
         )
         humility = -0.002 * chances.mean(1)
-        return (misread + humility + unflagged + misplaced * 0.7 + leaning * 0.5 + unnamed).mean()
+        return (
+            misread + humility + unflagged + misplaced * 0.7 + leaning * 0.5 + unnamed + misdrawn * OUTLINING
+        ).mean()
 
 
 def normalised(crops: Tensor) -> Tensor:
@@ -87,6 +107,16 @@ def normalised(crops: Tensor) -> Tensor:
         crops[..., margin:-margin, margin:-margin], (2, 3), correction=0, keepdim=True
     )
     return (crops - mean) / (deviation.mean(1, keepdim=True) + LEAST_CONTRAST)
+
+
+def _coarse(layers: list[Tensor], side: int) -> Tensor:
+    return [layer for layer in layers if layer.shape[2:] == (side // 8, side // 8)][-1].float()
+
+
+def _regions(bodies: Tensor, own: Tensor) -> Tensor:
+    """Floor, another die, this die, or one beneath. Unless it learns these, a network never sees a stack."""
+    bodies = bodies[:, 1::2, 1::2]
+    return (bodies > 0).long() + (bodies == own[..., None]) + 2 * (bodies == UNDERNEATH)
 
 
 def _margin(marks: Columns, width: Tensor, height: Tensor) -> Tensor:

@@ -6,11 +6,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
 from vision.frame import Pixels
-from vision.render.dice import draw_body, draw_shadow
+from vision.render.dice import draw_body, draw_shadow, outline
 from vision.render.props import Decoy, draw_decoy, draw_hand
 from vision.render.solids import resting
 from vision.render.styles import Light, Style
@@ -32,7 +33,7 @@ from vision.training.surfaces import any_surface, draw_trinket
 
 TRAY_SHARE = 0.4
 ON_A_TABLE = {"die": 62, "logo": 6, "cocked": 2, "polyhedron": 23, "trinket": 7}
-IN_A_TRAY = {"die": 62, "logo": 5, "cocked": 7, "stack": 12, "polyhedron": 11, "trinket": 3}
+IN_A_TRAY = {"die": 54, "logo": 5, "cocked": 7, "stack": 22, "polyhedron": 11, "trinket": 3}
 FLAT_DECOYS: tuple[Decoy, ...] = ("coin", "token", "pencil")
 
 
@@ -69,10 +70,10 @@ def training_scene(rng: Generator, backdrops: Sequence[Pixels]) -> Picture:
                 bodies += stack(rng, camera, seat, style, pick(rng, (style, pick(rng, styles))))
             case _:
                 bodies.append(d6(rng, camera, seat, style, logo=content == "logo"))
-    _draw(rng, picture, bodies, glare=pick(rng, (0, 0.2, 0.6)))
+    shown = _draw(rng, picture, bodies, glare=pick(rng, (0, 0.2, 0.6)))
     if rng.random() < 0.93:
         picture = photographed(rng, picture, size, harshness=pick(rng, (0.5, 1)))
-    return Picture(picture, _in_view(labels + [body.label for body in bodies]))
+    return Picture(picture, _in_view(labels + [body.label for body in bodies]), bodies=shown)
 
 
 def unseen_scene(rng: Generator) -> Picture:
@@ -129,7 +130,11 @@ def _seats(rng: Generator, sizes: list[float], reach: float) -> list[Seat]:
     return seats
 
 
-def _draw(rng: Generator, picture: Pixels, bodies: list[Body], glare: float) -> None:
+def _draw(rng: Generator, picture: Pixels, bodies: list[Body], glare: float) -> Pixels:
+    """Number the bodies, draw them in place, and return which of them shows at each pixel."""
+    shown = np.zeros(picture.shape[:2], np.uint8)
+    for number, body in enumerate(bodies, 1):
+        body.label["body"] = body.label["body"].item() or number
     light = any_light(rng)
     sky = Light((0, 0, -1), shadow=rng.uniform(0.1, 0.6), softness=rng.uniform(0.05, 0.2))
     lights = [light, sky][: rng.integers(1, 3)]
@@ -142,3 +147,6 @@ def _draw(rng: Generator, picture: Pixels, bodies: list[Body], glare: float) -> 
         for body in lying:
             streak = rng.uniform(0.2, 0.9) * (rng.random() < glare)
             draw_body(picture, body.pose, body.style, replace(light, glare=streak))
+            hull = cv2.convexHull(outline(body.pose, body.style).round().astype(np.int32))
+            cv2.fillConvexPoly(shown, hull, body.label["body"].tolist())
+    return shown

@@ -118,7 +118,7 @@ def test_training_sees_a_crop_as_the_reader_does():
     pictures = [Picture(tray_floor(width, 200), joined([])) for width in (150, 300)]
     draw_die(pictures[1].pixels, 5, 270, 80, 56, 0.3)
     framing = Framing(*torch.tensor([270.3, 80.1, 101, 0.5, 1])[:, None, None])
-    trained_on = reading.normalised(Album.of(pictures, real=False).cut(torch.tensor([1]), framing, 48))
+    trained_on = reading.normalised(Album.of(pictures, real=False).cut(torch.tensor([1]), framing, 48)[0])
     read = crops.cut(pictures[1].pixels, crops.placing(270.3, 80.1, 101, 48, math.degrees(0.5)), 48)
     assert np.abs(trained_on.numpy() - crops.normalised([read])).mean() < 0.01
 
