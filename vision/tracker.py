@@ -148,8 +148,11 @@ class _Watch:
         readings = self._readings
         waited = frame.seconds - (self._read_at if readings else self._flights.loose_at)
         if waited < (REST if len(readings) < 2 else RETRY):
+            if self._watcher.trembles and frame.seconds - self._read_at >= REST:
+                self._look(frame)
             return None
         reading, pixels = self._look(frame)
+        reading = self._judge.with_snatched(reading)
         readings.append(reading)
         if len(readings) < 2:
             return None
@@ -185,6 +188,7 @@ class _Watch:
         dice = self._read(pixels)
         found = [Seen(die, watcher.place(die.x * across, die.y * down, die.size * across)) for die in dice]
         watcher.set_apart([seen.patch for seen in found])
+        watcher.legible = [seen.patch for seen in found if seen.die.doubt is None]
         self._admit_poured()
         inside = [seen for seen in found if seen.patch.share(self._inside, 0)]
         self._any_moving = any(watcher.is_moving(seen.patch) for seen in inside)
@@ -203,6 +207,7 @@ class _Watch:
             tray.lifted.clear()
             self._flights.forget()
         self._readings.clear()
+        self._watcher.legible = ()
         self._ever_counted, self.tumbling = True, False
         return self._landing(frame, throw, frame.full() if pixels is None else pixels) if throw else None
 

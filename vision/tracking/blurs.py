@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 
 from vision.frame import Pixels
-from vision.tracking.hands import Intrusion, box_of, outlines
+from vision.tracking.hands import Box, Intrusion, box_of, outlines
 from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, likeness, square
 
 # In die edges.
@@ -20,7 +20,8 @@ BESIDE = 1.5
 BOLD = 2.0
 BOLD_IN_SHADE = 4.0
 
-SAME_MARKINGS = 0.6
+SAME_MARKINGS, ONLY_SHIFTED = 0.6, 0.88  # correlations
+TREMOR = 4  # pixels
 
 
 @dataclass(frozen=True)
@@ -64,13 +65,27 @@ class Blur:
         return math.hypot(across, max(self.top - patch.y, patch.y - self.top - self.height, 0))
 
 
+def only_shifted(box: Box, view: View, earlier: View) -> bool:
+    """Whether this part of the view was within a few pixels of its place before, with the same markings."""
+    rows, columns = (slice(max(each.start - TREMOR, 0), each.stop + TREMOR) for each in box)
+    return likeness(earlier.detail[rows, columns], view.detail[box]) > ONLY_SHIFTED
+
+
+def changed_boxes(moving: Pixels, scale: Scale) -> list[Box]:
+    return [box_of(outline) for outline in outlines(cv2.dilate(moving, _bridge(scale)))]
+
+
+def _bridge(scale: Scale) -> Pixels:
+    return square(min(max(0.4 * scale.edge, 5), 9))
+
+
 def find_blurs(
     moving: Pixels, moved: Pixels, view: View, earlier: View, intrusion: Intrusion, scale: Scale
 ) -> list[Blur]:
     """`moved` is what had moved shortly before `moving`."""
     edge = scale.edge
     hand = cv2.dilate(intrusion.hand, square(0.5 * edge))
-    bridge = square(min(max(0.4 * edge, 5), 9))
+    bridge = _bridge(scale)
     blurs = []
     for outline in outlines(cv2.dilate(moving, bridge)):
         left, top, width, height = cv2.boundingRect(outline)

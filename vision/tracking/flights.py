@@ -63,7 +63,13 @@ class Flights:
 
     def brought(self, die: Patch) -> bool:
         """False of a die that only skidded where it lay, or emerged there as light or focus came back."""
-        origin = min(self.onto(die), key=lambda flight: (flight.since, flight.origin.distance(die))).origin
+        steps = sorted(self.onto(die), key=lambda flight: flight.seconds)
+        # What passed over the place earlier, before a pause, was something else.
+        pauses = [
+            at for at in range(1, len(steps)) if steps[at].seconds - steps[at - 1].seconds > 2 * LONGEST_GAP
+        ]
+        last = steps[max(pauses, default=0) :]
+        origin = min(last, key=lambda flight: (flight.since, flight.origin.distance(die))).origin
         return origin.distance(die) > 0 or not origin.from_rest
 
     def forget(self) -> None:

@@ -43,6 +43,9 @@ class Steadier:
         better = finest.misfit(view.detail, fitted) < min(before - 0.02, WORST_FIT)
         return fitted if better else None
 
+    def is_lost(self, view: View, shake: Pixels) -> bool:
+        return self.is_blind or self._levels[-1].misfit(view.detail, shake) > GOOD_FIT
+
     def insists(self, view: View, shake: Pixels, rival: Pixels) -> bool:
         """Whether the landmarks fit this shake well, and clearly better than its rival."""
         if self.is_blind:

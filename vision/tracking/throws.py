@@ -44,6 +44,7 @@ class Judge:
         self.cover: Cover | None = None
         self._watcher = watcher
         self._flights = flights
+        self._resting: dict[Seen, float] = {}  # with the time of reading
         self._started = watcher.view.seconds
         self.counted = watcher.view  # as it was when the tray was last brought up to date
 
@@ -52,10 +53,29 @@ class Judge:
         surrounded = intrusion.is_large(patch.edge) and patch.share(intrusion.hand, 2.5) > HELD
         return surrounded and not self._flight_onto(patch)
 
+    def with_snatched(self, reading: Reading) -> Reading:
+        """Add the dice that an earlier reading saw at rest, and that a quick hand has hidden since."""
+        watcher = self._watcher
+        self._resting = {
+            seen: read_at
+            for seen, read_at in self._resting.items()
+            if seen.patch.of(watcher.handled_at, 1.5).max() > read_at
+            and all(seen.patch.edges_from(other.patch) > 1 for other in reading)
+            and all(flight.seconds < read_at for flight in self._flights.onto(seen.patch))
+        }
+        snatched = list(self._resting)
+        for seen in reading:
+            if not (seen.die.doubt or watcher.is_moving(seen.patch)):
+                self._resting[seen] = watcher.view.seconds
+        return [*reading, *snatched]
+
     def judge(self, reading: Reading) -> Throw | None:
         """Bring the tray up to date with a reading of it."""
         census = self.tray.count(reading)
-        census.fresh = [seen for seen in census.fresh if not self._is_carried(seen.patch)]
+        census.fresh = [
+            seen for seen in census.fresh if seen in self._resting or not self._is_carried(seen.patch)
+        ]
+        self._resting = {}
         flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
         arrived = any(self._flights.brought(seen.patch) for seen in flown)
         throw = self._thrown(census, flown) if arrived else self._uncovered(census)
@@ -81,11 +101,9 @@ class Judge:
         brief = max(flight.seconds for flight in flown.values()) - since <= LONGEST_SKID
         if since - self._started <= LONGEST_GAP and (lying or (brief and len(flown) < len(census.fresh))):
             return None  # the camera missed the start, so it cannot know which dice belong
-        if len(census.fresh) - len(lying) <= len(census.knocked) + self._pushed(flown):
+        self.tray.set_aside(lying, census)
+        if len(census.fresh) <= len(census.knocked) + self._pushed(flown):
             return None
-        for seen in lying:
-            census.fresh.remove(seen)
-            self.tray.add(seen)
         if not census.knocked:
             known = [each.patch for each in census.fresh] + [track.patch for track in self.tray.tracks]
             like = max(census.fresh, key=lambda seen: seen.die.doubt is None)
@@ -118,7 +136,7 @@ class Judge:
         return None if uncovered and unproven else last
 
     def _knocked_under_the_hand(self, since: float, fresh: Sequence[Seen]) -> list[Track]:
-        """Dice that seemed lifted, but lay there until the throw ran into them or a jolt blurred the view."""
+        """Dice that seemed lifted, but lay there until the throw ran into them."""
 
         def knocked(track: Track) -> bool:
             struck = (each.seconds - track.seen_at for each in self._flights.onto(track.patch))

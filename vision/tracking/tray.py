@@ -116,6 +116,15 @@ class Tray:
         for seen in waiting:
             self.add(seen)
 
+    def set_aside(self, dice: Sequence[Seen], census: Census) -> None:
+        """Add fresh dice that lay there before the throw. Some may be knocked ones that had slid earlier."""
+        for seen in dice:
+            if track := next((each for each in census.knocked if _apart(each, seen) < NUDGE), None):
+                self._found(track, seen, census)
+            else:
+                census.fresh.remove(seen)
+                self.add(seen)
+
     def recognise(self, census: Census) -> list[Seen]:
         """Find knocked dice among the fresh ones, and return those that could be either old or new."""
         for track in list(census.knocked):

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Frame, Pixels
-from vision.tracking.blurs import Blur, find_blurs
+from vision.tracking.blurs import Blur, changed_boxes, find_blurs, only_shifted
 from vision.tracking.flights import LONGEST_GAP
 from vision.tracking.hands import Intrusion, find_intrusion
 from vision.tracking.steadying import STILL, Steadier, drift, steadied, to_camera
@@ -49,6 +49,8 @@ class Watcher:
         self.moved_at = np.full(frame.small.shape, NEVER)
         self.handled_at = np.full(frame.small.shape, NEVER)
         self.stirred_at = frame.seconds  # when anything last moved
+        self.legible: Sequence[Patch] = ()  # the dice that a reading of this throw was sure of
+        self.trembles = False  # what moves may be a resting die under a shaking camera, or a spinning one
         self.visit: Visit | None = None
         self.poured: list[Visit] = []  # visits that proved to be dice, for whoever follows flights to take
         self._shake = STILL
@@ -115,6 +117,7 @@ class Watcher:
         self._level(frame.small)
         earlier = self._view_before(frame.seconds - STRIDE)
         moving = self._steady(View.of(frame.seconds, frame.small, self._gain), earlier)
+        self._forgive_tremor(moving, earlier)
         self._recent.append(self.view)
         self._measure_noise(earlier)
         if cv2.countNonZero(moving) < FEWEST_PIXELS:
@@ -148,11 +151,13 @@ class Watcher:
 
         best = tried(self._shake)
         if best.pixels >= FEWEST_PIXELS and (shake := self._steadier.fit(shaken, self._shake)) is not None:
-            self._sway = max(self._sway, 1.5 * float(np.abs(shake - self._shake).max()) + 1)
+            self._note_sway(shake)
             fitted = tried(shake)
             if fitted.pixels <= 1.2 * best.pixels or self._steadier.insists(shaken, shake, best.shake):
                 best = fitted
-        if best.pixels >= FEWEST_PIXELS and (self._sway > SHAKING or self._steadier.is_blind):
+        if best.pixels >= FEWEST_PIXELS and (
+            self._sway > SHAKING or self._steadier.is_lost(shaken, best.shake)
+        ):
             # A plain floor has too few landmarks, but dice that all move alike are lying still.
             blurs = find_blurs(best.moving, best.moving, best.view, earlier, self.intrusion, self.scale)
             places = [blur.patch for blur in blurs if not blur.on_hand]
@@ -161,9 +166,29 @@ class Watcher:
                 if drifted.pixels < 0.6 * best.pixels and not self._steadier.insists(
                     shaken, best.shake, drifted.shake
                 ):
+                    self._note_sway(drifted.shake)
                     best = drifted
         self._shake, self._shifted, self.view = best.shake, float(np.abs(best.shake).max()), best.view
         return best.moving
+
+    def _forgive_tremor(self, moving: Pixels, earlier: View) -> None:
+        """No steadying is exact, so rub out what has only shifted a little, if it is known to lie still."""
+        self.trembles = False
+        for box in changed_boxes(moving, self.scale) if self._sway > SHAKING else ():
+            if not only_shifted(box, self.view, earlier):
+                continue
+            rows, columns = box
+            read = any(
+                rows.start < die.y < rows.stop and columns.start < die.x < columns.stop
+                for die in self.legible
+            )
+            if read or only_shifted(box, self.view, self.backdrop):
+                moving[box] = 0
+            else:
+                self.trembles = True
+
+    def _note_sway(self, shake: Pixels) -> None:
+        self._sway = max(self._sway, 1.5 * float(np.abs(shake - self._shake).max()) + 1)
 
     def _find_hands(self) -> None:
         now = self._searched_at = self.view.seconds
