@@ -61,6 +61,11 @@ def any_camera(rng: Generator, most_tilt: float) -> Camera:
     return Camera(turn(-tilt * math.cos(towards), tilt * math.sin(towards), 0), axis, focal)
 
 
+def overhead_camera(rng: Generator) -> Camera:
+    """As in a tower: dice show little of their sides."""
+    return Camera(turn(0, 0, 0), complex(SIDE / 2, SIDE / 2), SIDE * rng.uniform(1.2, 8))
+
+
 @dataclass(frozen=True)
 class Seat:
     place: complex  # on the floor, in pixels from the picture's centre

@@ -23,6 +23,7 @@ from vision.training.bodies import (
     any_camera,
     cocked,
     d6,
+    overhead_camera,
     polyhedron,
     stack,
 )
@@ -33,7 +34,8 @@ from vision.training.surfaces import any_surface, draw_trinket
 
 TRAY_SHARE = 0.4
 ON_A_TABLE = {"die": 62, "logo": 6, "cocked": 2, "polyhedron": 23, "trinket": 7}
-IN_A_TRAY = {"die": 54, "logo": 5, "cocked": 7, "stack": 22, "polyhedron": 11, "trinket": 3}
+IN_A_TRAY = {"die": 54, "logo": 5, "cocked": 7, "polyhedron": 11, "trinket": 3}
+STACKS = {True: 40, False: 12}  # by whether the camera is overhead, where they are easiest to learn
 FLAT_DECOYS: tuple[Decoy, ...] = ("coin", "token", "pencil")
 
 
@@ -41,7 +43,9 @@ def training_scene(rng: Generator, backdrops: Sequence[Pixels]) -> Picture:
     """A plain tray from above, or a cluttered table from any side. Stacks can be told only in the tray."""
     tray = rng.random() < TRAY_SHARE
     size = math.exp(rng.uniform(math.log(30), math.log(64)))
-    camera = any_camera(rng, pick(rng, (0, 0, 0.15, 0.3) if tray else (0, 0.15, 0.4, 0.62, 0.88, 1.02)))
+    overhead = tray and rng.random() < 0.55
+    tilts = (0, 0.15, 0.3) if tray else (0, 0.15, 0.4, 0.62, 0.88, 1.02)
+    camera = overhead_camera(rng) if overhead else any_camera(rng, pick(rng, tilts))
     picture = any_surface(rng, SIDE, size, backdrops, plain=tray or rng.random() < 0.15)
     if rng.random() < 0.08:
         skin = shade_of(rng, (115, 145, 195), 40)
@@ -50,7 +54,8 @@ def training_scene(rng: Generator, backdrops: Sequence[Pixels]) -> Picture:
         x, y = rng.uniform(0, SIDE, 2)
         draw_decoy(picture, pick(rng, FLAT_DECOYS), x, y, size, rng.uniform(0, 7), any_colour(rng))
     count = int(rng.uniform(0.05, 0.27) * (SIDE / size) ** 2)
-    contents = [weighted(rng, IN_A_TRAY if tray else ON_A_TABLE) for _ in range(count)]
+    mixture = IN_A_TRAY | {"stack": STACKS[overhead]} if tray else ON_A_TABLE
+    contents = [weighted(rng, mixture) for _ in range(count)]
     seats = _seats(
         rng, [size * (POLYHEDRON_ROOM if each == "polyhedron" else 1) for each in contents], SIDE * 0.5
     )
@@ -111,7 +116,7 @@ def _in_view(labels: list[Marks]) -> Marks:
 def _seats(rng: Generator, sizes: list[float], reach: float) -> list[Seat]:
     """Many touch a neighbour."""
     seats: list[Seat] = []
-    huddle, variety = pick(rng, (0.1, 0.4, 0.8)), pick(rng, (0, 0.1, 0.25))
+    huddle, variety = pick(rng, (0, 0.3, 0.8)), pick(rng, (0, 0.1, 0.25))
     for _ in range(len(sizes) * 20):
         place, angle = complex(*rng.uniform(-reach, reach, 2)), rng.uniform(0, 2 * math.pi)
         edge = sizes[len(seats)] * (1 - variety * rng.random())
