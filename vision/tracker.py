@@ -21,6 +21,7 @@ from vision.tracking.watcher import GONE, Watcher
 # In seconds.
 REST = 0.06  # without motion before the first reading, and from that to the second
 RETRY = 0.03  # between further readings
+HEAP_REST = 0.09  # without motion before reading what may be a hand or a heap of dice
 QUIET = 0.25  # without motion before counting dice that nobody threw
 SHORTEST_VISIT = 0.35  # of a hand; a bunch of dice crossing the picture's rim is gone sooner
 
@@ -174,7 +175,7 @@ class _Watch:
         if self._judge.counted.seconds <= self._hand_at < now - GONE and not self._flights.under_way:
             return True
         # Dice that have stopped in a heap by the rim are a hand until they are read.
-        quiet = GONE if watcher.visit and watcher.visit.is_brief else QUIET
+        quiet = HEAP_REST if watcher.visit and watcher.visit.is_brief else QUIET
         if not self._judge.counted.seconds < watcher.stirred_at <= now - quiet:
             return False
         changes = cv2.bitwise_and(watcher.changes_since(self._judge.counted), self._inside)

@@ -95,6 +95,27 @@ def test_a_looped_throw_is_a_roll_each_time(clip):
     assert [values for values, _ in rolls(clip.pictures * 2, clip.fps)] == [clip.values] * 2
 
 
+def test_a_loop_that_cuts_the_resting_dice_away_is_a_roll_each_time(clip):
+    looped = clip.pictures[: clip.rest + 12] * 2
+    assert [values for values, _ in rolls(looped, clip.fps)] == [clip.values] * 2
+
+
+def test_dice_that_are_snatched_after_one_reading_are_still_the_whole_roll(clip):
+    snatched = clip.pictures[: clip.rest + 3] + clip.pictures[clip.reach - 1 :: 2]
+    assert [values for values, _ in rolls(snatched, clip.fps)] == [clip.values]
+
+
+def test_a_throw_under_a_shaken_camera_with_no_edge_to_steady_it_by_is_one_roll(clip):
+    bare = (each[180:780] for each in shaken(clip, 8, degrees=0.3))
+    assert [values for values, _ in rolls(bare, clip.fps)] == [clip.values]
+
+
+def test_a_hand_whose_arm_is_not_seen_to_cross_the_rim_only_sets_dice_down(clip):
+    there_and_back = clip.pictures + clip.pictures[: clip.rest : -1] + clip.pictures[clip.rest :][:1] * 20
+    framed = (cv2.copyMakeBorder(each, 0, 0, 200, 200, cv2.BORDER_CONSTANT) for each in there_and_back)
+    assert [values for values, _ in rolls(framed, clip.fps)] == [clip.values]
+
+
 def test_a_clip_that_starts_with_the_hand_in_view_is_still_a_roll(clip):
     assert [values for values, _ in rolls(clip.pictures[25:], clip.fps)] == [clip.values]
 

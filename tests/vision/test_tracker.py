@@ -1,6 +1,7 @@
 """The tracker alone, with a reader that is told what the scene holds."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import chain, cycle, islice, repeat
 
 import cv2
@@ -10,9 +11,12 @@ import pytest
 from device.cameras.camera import frame_of
 from vision.die import Die
 from vision.frame import Frame
+from vision.render import scene as scene_module
+from vision.render.props import draw_hand
 from vision.render.scene import Scene
 from vision.sightings import Calmed, Landed, Tumbling
 from vision.tracker import Tracker
+from vision.tracking.watcher import Watcher
 
 
 class Rig:
@@ -87,6 +91,60 @@ def test_jolts_that_blur_the_walls_and_push_dice_against_them_are_no_throw(seed)
     rig.play(rig.scene.throw("1 2 3 4"))
     for strength in (0.3, 0.6, 1.0):
         assert rig.landings(rig.scene.bump(strength)) == []
+
+
+HEAPS = {
+    "in a row from the rim": [320 + (25 + 48 * step) * 1j for step in range(4)],
+    "in a bunch by the rim": [x + y * 1j for x in (270, 320, 370) for y in (30, 80)],
+}
+
+
+@pytest.mark.parametrize("places", HEAPS.values(), ids=HEAPS)
+def test_dice_that_never_part_from_the_rim_are_no_hand(rig, places):
+    rig.play(rig.scene.throw("1"), rig.scene.wait(0.5), rig.scene.take())
+    (landed,) = rig.landings(rig.scene.throw(" ".join("123456"[: len(places)]), places=places))
+    assert values(landed.new) == [1, 2, 3, 4, 5, 6][: len(places)]
+    assert landed.seconds - rig.scene.rested_at <= 0.2
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+def test_a_hand_as_dark_as_the_felt_leaves_no_ghost_to_hide_the_next_throw(monkeypatch, seed):
+    monkeypatch.setattr(scene_module, "draw_hand", partial(draw_hand, skin=(50, 65, 100)))
+    rig = Rig(seed)
+    rig.play(rig.scene.throw("1 2 3 4 5 6"))
+    (landed,) = rig.landings(rig.scene.hover(), rig.scene.take(), rig.scene.throw("1 2 3 4 5 6"))
+    assert values(landed.new) == [1, 2, 3, 4, 5, 6]
+    assert landed.seconds - rig.scene.rested_at <= 0.2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_die_that_is_set_down_and_bumped_at_once_is_no_throw(seed):
+    rig = Rig(seed)
+    rig.play(rig.scene.throw("1 2"))
+    assert rig.landings(rig.scene.set_down("6"), rig.scene.bump()) == []
+
+
+@pytest.mark.parametrize("seed", [3, 6])
+def test_dice_that_all_slide_alike_are_not_taken_for_a_moved_camera(seed):
+    scene = Scene(seed)
+    list(scene.throw("1 2 3 4 5"))
+    watcher = Watcher(frame_of(*next(scene.wait(0))), scene.edge / 2)
+    for shot in chain(scene.wait(0.2), scene.bump(0.35), scene.wait(0.1)):
+        watcher.watch(frame_of(*shot))
+    place = watcher.place(160, 120, 1)
+    assert (place.x, place.y) == pytest.approx((160, 120), abs=1)
+
+
+def test_a_die_that_takes_the_place_of_its_twin_is_in_doubt(rig):
+    rig.play(rig.scene.throw("3"))
+    (landed,) = rig.landings(rig.scene.throw("3", knock=True))
+    assert (len(landed.new), len(landed.doubtful)) == (0, 2)
+
+
+def test_dice_that_slide_as_others_are_thrown_are_followed(rig):
+    rig.play(rig.scene.throw("1 2", places=[100 + 350j, 540 + 350j]))
+    (landed,) = rig.landings(rig.scene.throw("5", places=[320 + 200j]), rig.scene.bump(0.8))
+    assert (values(landed.new), values(landed.old)) == ([5], [1, 2])
 
 
 def test_dice_outside_the_outline_are_ignored(rig):
