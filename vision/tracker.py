@@ -79,6 +79,7 @@ class _Watch:
         self._read_at = -math.inf
         self._any_moving = False  # of the dice last read
         self._ever_counted = False
+        self._missed = False  # the last count lost a die, which may only have been blurred
         self._hand_since: float | None = None
         self._hand_at = -math.inf
         self._landed_at = -math.inf
@@ -172,7 +173,8 @@ class _Watch:
         if now - self._read_at < QUIET:
             return False
         # Something else in the picture may never be quiet, so do not wait for that after a hand.
-        if self._judge.counted.seconds <= self._hand_at < now - GONE and not self._flights.under_way:
+        hand_has_left = self._judge.counted.seconds <= self._hand_at < now - GONE
+        if (hand_has_left or self._missed) and not self._flights.under_way:
             return True
         # Dice that have stopped in a heap by the rim are a hand until they are read.
         quiet = HEAP_REST if watcher.visit and watcher.visit.is_brief else QUIET
@@ -202,8 +204,8 @@ class _Watch:
         tray = self._judge.tray
         known = {track.number for track in tray.tracks}
         throw = self._judge.judge(reading)
-        if throw is None and not known <= {track.number for track in tray.tracks}:
-            self._meddled = True
+        self._missed = throw is None and not known <= {track.number for track in tray.tracks}
+        self._meddled = self._meddled or self._missed
         if throw or self._hand_since is None:
             tray.lifted.clear()
             self._flights.forget()

@@ -47,11 +47,11 @@ class Steadier:
         return self.is_blind or self._levels[-1].misfit(view.detail, shake) > GOOD_FIT
 
     def insists(self, view: View, shake: Pixels, rival: Pixels) -> bool:
-        """Whether the landmarks fit this shake well, and clearly better than its rival."""
+        """Whether the landmarks fit this shake clearly better than its rival."""
         if self.is_blind:
             return False
         misfit = self._levels[-1].misfit
-        return misfit(view.detail, shake) < min(GOOD_FIT, misfit(view.detail, rival) - CLOSE_FIT)
+        return misfit(view.detail, shake) < min(WORST_FIT, misfit(view.detail, rival) - CLOSE_FIT)
 
     @cached_property
     def _levels(self) -> list["_Landmarks"]:

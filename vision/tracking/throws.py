@@ -16,7 +16,7 @@ FEWEST_CLEARS_UNDER_A_HAND = 3  # where a hand came over the die afterwards, and
 WIDEST_DIE = 4.0  # edges that the blur of one die spans, at the most
 HELD = 0.6  # the share of a die's surroundings that a hand holding it takes up
 LONGEST_SKID = 0.3  # seconds that a die rolls on after a finger has pushed it
-FURTHEST_JOLT, FURTHEST_SKID = 1.5, 3.0  # die edges
+FURTHEST_SKID = 3.0  # die edges
 QUICKEST_RETHROW = 0.6  # seconds from covering a die with the hand to letting it fly
 LONGEST_RELEASE = 0.5  # seconds from the first die leaving the hand until one is seen to be loose
 LONGEST_COVER = 3.0  # seconds that the thrower's hand may hide a die of the throw
@@ -94,7 +94,7 @@ class Judge:
 
     def _thrown(self, census: Census, flown: Mapping[Seen, Flight]) -> Throw | None:
         since = min(flight.since for flight in flown.values())
-        census.knocked += self._knocked_under_the_hand(since, census.fresh)
+        census.knocked += self._knocked_under_the_hand(since)
         # Some dice may have stopped before any came clear of the thrower's hand.
         released = max(self._watcher.hand_free_before(since), since - LONGEST_RELEASE)
         lying = [seen for seen in census.fresh if not self._watcher.has_moved(seen.patch, released)]
@@ -135,14 +135,12 @@ class Judge:
         unproven = clears < FEWEST_CLEARS_UNDER_A_HAND or last.since - self._started <= LONGEST_GAP
         return None if uncovered and unproven else last
 
-    def _knocked_under_the_hand(self, since: float, fresh: Sequence[Seen]) -> list[Track]:
+    def _knocked_under_the_hand(self, since: float) -> list[Track]:
         """Dice that seemed lifted, but lay there until the throw ran into them."""
 
         def knocked(track: Track) -> bool:
             struck = (each.seconds - track.seen_at for each in self._flights.onto(track.patch))
-            return any(0 < delay < QUICKEST_RETHROW for delay in struck) or any(
-                track.patch.edges_from(seen.patch) < FURTHEST_JOLT for seen in fresh
-            )
+            return any(0 < delay < QUICKEST_RETHROW for delay in struck)
 
         return [
             track for track in self.tray.lifted if track.seen_at > since - LONGEST_SKID and knocked(track)

@@ -21,6 +21,7 @@ MOST_GAIN = 1.5
 NOISE_MARGIN = 4.0
 SHAKING, WIDEST_MARGIN = 1.5, 16  # pixels
 USUAL_EDGE = 0.05  # of the picture's long side, until a die has been read
+EVERYWHERE = 0.7  # of the picture; a jolt or a new light changes more than this, and handles no die
 WITH_SIDES = 2.0  # edges of its top face that a die takes up, with its sides and shadow
 
 # In seconds.
@@ -150,7 +151,9 @@ class Watcher:
             return _Attempt(shake, view, moving, cv2.countNonZero(cv2.subtract(moving, self.intrusion.hand)))
 
         best = tried(self._shake)
-        if best.pixels >= FEWEST_PIXELS and (shake := self._steadier.fit(shaken, self._shake)) is not None:
+        # What seems to be a hand may be the tray's own edges, out of place.
+        suspect = best.pixels >= FEWEST_PIXELS or cv2.countNonZero(self.intrusion.hand)
+        if suspect and (shake := self._steadier.fit(shaken, self._shake)) is not None:
             self._note_sway(shake)
             fitted = tried(shake)
             if fitted.pixels <= 1.2 * best.pixels or self._steadier.insists(shaken, shake, best.shake):
@@ -193,7 +196,8 @@ class Watcher:
     def _find_hands(self) -> None:
         now = self._searched_at = self.view.seconds
         self.intrusion = find_intrusion(self.view, self.backdrop, self.scale, self._lately_moving())
-        if cv2.countNonZero(hand := self.intrusion.hand):
+        hand = self.intrusion.hand
+        if 0 < cv2.countNonZero(hand) < EVERYWHERE * hand.size:
             self.visit = self.visit or Visit(self.backdrop, self.handled_at.copy(), hand, now, now)
             self.visit.extend(hand, now)
             self.handled_at[hand > 0] = now
