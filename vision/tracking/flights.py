@@ -81,10 +81,11 @@ class Flights:
 
         # A faint blur, or one that touches a hand, counts only as the last of a loose die's motion.
         trailing = blur.on_hand or not blur.bold
-        speed = 0 if trailing or blur.from_rest else SWIFTEST
+        speed = 0 if trailing else SWIFTEST
         near = [each for each in self._latest if gap(each) < 0.5 + speed * (seconds - each.seconds)]
         if blur.from_rest:
-            near = [each for each in near if each.loose]
+            # Only a die in full flight leaps clear of its last blur.
+            near = [each for each in near if each.clears >= PROOFS or (each.loose and gap(each) < 0.5)]
         if trailing and not any(each.loose for each in near):
             return None
         first = Flight(blur, seconds, seconds, blur, steps=0, proofs=0, clears=0, loose=False)

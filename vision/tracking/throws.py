@@ -77,7 +77,7 @@ class Judge:
         ]
         self._resting = {}
         flown = {seen: flight for seen in census.fresh if (flight := self._flight_onto(seen.patch))}
-        arrived = any(self._flights.brought(seen.patch) for seen in flown)
+        arrived = any(self._flights.brought(seen.patch) for seen in flown) and not self._jolted(flown)
         throw = self._thrown(census, flown) if arrived else self._uncovered(census)
         if throw is None:
             self.tray.follow(census.knocked, [seen for seen in census.fresh if self._lies_alone(seen.patch)])
@@ -85,6 +85,15 @@ class Judge:
             self.cover = None
         self.counted = self._watcher.view
         return throw
+
+    def _jolted(self, flown: Mapping[Seen, Flight]) -> bool:
+        """Whether the dice started in the open as the camera jumped, and only skidded."""
+        jolted_at = self._watcher.jolted_at
+        return all(
+            not flight.origin.at_rim
+            and jolted_at - LONGEST_GAP < flight.since <= flight.seconds < jolted_at + LONGEST_SKID
+            for flight in flown.values()
+        )
 
     def _is_carried(self, patch: Patch) -> bool:
         return patch.share(self._watcher.intrusion.hand) > 0 and self._watcher.is_moving(patch)

@@ -50,6 +50,7 @@ class Watcher:
         self.moved_at = np.full(frame.small.shape, NEVER)
         self.handled_at = np.full(frame.small.shape, NEVER)
         self.stirred_at = frame.seconds  # when anything last moved
+        self.jolted_at = NEVER  # when the camera last jumped far more than it had been doing
         self.legible: Sequence[Patch] = ()  # the dice that a reading of this throw was sure of
         self.trembles = False  # what moves may be a resting die under a shaking camera, or a spinning one
         self.visit: Visit | None = None
@@ -154,7 +155,7 @@ class Watcher:
         # What seems to be a hand may be the tray's own edges, out of place.
         suspect = best.pixels >= FEWEST_PIXELS or cv2.countNonZero(self.intrusion.hand)
         if suspect and (shake := self._steadier.fit(shaken, self._shake)) is not None:
-            self._note_sway(shake)
+            self._note_sway(shake, shaken.seconds)
             fitted = tried(shake)
             if fitted.pixels <= 1.2 * best.pixels or self._steadier.insists(shaken, shake, best.shake):
                 best = fitted
@@ -169,7 +170,7 @@ class Watcher:
                 if drifted.pixels < 0.6 * best.pixels and not self._steadier.insists(
                     shaken, best.shake, drifted.shake
                 ):
-                    self._note_sway(drifted.shake)
+                    self._note_sway(drifted.shake, shaken.seconds)
                     best = drifted
         self._shake, self._shifted, self.view = best.shake, float(np.abs(best.shake).max()), best.view
         return best.moving
@@ -190,8 +191,11 @@ class Watcher:
             else:
                 self.trembles = True
 
-    def _note_sway(self, shake: Pixels) -> None:
-        self._sway = max(self._sway, 1.5 * float(np.abs(shake - self._shake).max()) + 1)
+    def _note_sway(self, shake: Pixels, seconds: float) -> None:
+        sway = 1.5 * float(np.abs(shake - self._shake).max()) + 1
+        if sway > max(1.5 * self._sway, SHAKING):
+            self.jolted_at = seconds
+        self._sway = max(self._sway, sway)
 
     def _find_hands(self) -> None:
         now = self._searched_at = self.view.seconds
