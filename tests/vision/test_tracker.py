@@ -141,6 +141,13 @@ def test_a_die_that_takes_the_place_of_its_twin_is_in_doubt(rig):
     assert (len(landed.new), len(landed.doubtful)) == (0, 2)
 
 
+def test_a_die_that_leaps_clear_of_its_last_blur_and_stops_is_still_thrown(rig):
+    times, pictures = zip(*rig.scene.throw("4", places=[320 + 400j]), strict=True)
+    leap = pictures[:11] + pictures[-6:]
+    (landed,) = rig.landings(zip(times[-len(leap) :], leap, strict=True))
+    assert values(landed.new) == [4]
+
+
 def test_dice_that_slide_as_others_are_thrown_are_followed(rig):
     rig.play(rig.scene.throw("1 2", places=[100 + 350j, 540 + 350j]))
     (landed,) = rig.landings(rig.scene.throw("5", places=[320 + 200j]), rig.scene.bump(0.8))

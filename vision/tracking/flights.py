@@ -10,6 +10,8 @@ from vision.tracking.view import Patch
 
 LONGEST_GAP = 0.14  # seconds that a moving die may seem to pause, as it turns over or a frame is repeated
 SWIFTEST = 25.0  # die edges a second, beyond the reach of its own blur
+SWIFTEST_LEAP = 75.0  # a little over a metre a second
+LONGEST_LEAPING = 1.5  # seconds, by which a thrown die has slowed
 LONGEST_SPIN = 12.0  # seconds; what moves for longer is a fan or a screen
 PROOFS, PROOF_SECONDS = 3, 0.06  # for which a run near a hand must last to count as loose
 FEWEST_STEPS = 2  # one step is a cut in the video, or a light switched on
@@ -81,11 +83,18 @@ class Flights:
 
         # A faint blur, or one that touches a hand, counts only as the last of a loose die's motion.
         trailing = blur.on_hand or not blur.bold
-        speed = 0 if trailing else SWIFTEST
-        near = [each for each in self._latest if gap(each) < 0.5 + speed * (seconds - each.seconds)]
-        if blur.from_rest:
-            # Only a die in full flight leaps clear of its last blur.
-            near = [each for each in near if each.clears >= PROOFS or (each.loose and gap(each) < 0.5)]
+
+        def reach(flight: Flight) -> float:
+            speed = 0.0 if trailing else SWIFTEST
+            if blur.from_rest and not trailing:
+                # Only a die in full flight leaps clear of its last blur.
+                flying = flight.clears >= PROOFS and seconds - flight.since < LONGEST_LEAPING
+                speed = SWIFTEST_LEAP if flying else 0.0
+            return 0.5 + speed * (seconds - flight.seconds)
+
+        near = [
+            each for each in self._latest if gap(each) < reach(each) and (each.loose or not blur.from_rest)
+        ]
         if trailing and not any(each.loose for each in near):
             return None
         first = Flight(blur, seconds, seconds, blur, steps=0, proofs=0, clears=0, loose=False)
