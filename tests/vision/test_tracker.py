@@ -148,6 +148,23 @@ def test_a_die_that_leaps_clear_of_its_last_blur_and_stops_is_still_thrown(rig):
     assert values(landed.new) == [4]
 
 
+def test_a_passing_shadow_stays_out_of_the_backdrop():
+    scene = Scene(0)
+    watcher = Watcher(frame_of(*next(scene.wait(0))), scene.edge / 2)
+    bare = watcher.backdrop
+    for shot in scene.hover(1, shadow_only=True):
+        watcher.watch(frame_of(*shot))
+        watcher.refresh_backdrop()
+        assert cv2.countNonZero(watcher.backdrop.shades(bare, 0)) < scene.edge**2
+
+
+def test_a_die_thrown_by_a_hand_that_has_left_and_come_back_was_not_pushed():
+    rig = Rig(0)
+    rig.play(rig.scene.throw("5", places=[470 + 380j]))
+    (landed,) = rig.landings(rig.scene.take(), rig.scene.throw("4", by_hand=True, places=[410 + 280j]))
+    assert values(landed.new) == [4]
+
+
 def test_dice_that_slide_as_others_are_thrown_are_followed(rig):
     rig.play(rig.scene.throw("1 2", places=[100 + 350j, 540 + 350j]))
     (landed,) = rig.landings(rig.scene.throw("5", places=[320 + 200j]), rig.scene.bump(0.8))

@@ -166,7 +166,7 @@ class Judge:
             )
             from_hand = flight.origin.beside_hand and not flight.origin.at_rim
             stayed = self._watcher.hand_free_before(flight.since) <= track.seen_at
-            return from_hand and (skidded or (stayed and flight.since - track.seen_at < QUICKEST_RETHROW))
+            return from_hand and stayed and (skidded or flight.since - track.seen_at < QUICKEST_RETHROW)
 
         lifted = self.tray.lifted
         pushed = all(any(explains(track, *pair) for track in lifted) for pair in flown.items())

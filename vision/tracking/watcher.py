@@ -30,6 +30,7 @@ SWAY_HALF_LIFE = 2.0
 SETTLING = 0.2
 GONE = 0.1  # without sight of a hand before it has left
 STILLEST_HAND = 2.0
+LONGEST_SHADOW = 4.0
 LONGEST_VISIT = 60.0
 
 NEVER = -np.inf
@@ -83,8 +84,13 @@ class Watcher:
             return
         hand = cv2.countNonZero(self.intrusion.hand) / self.view.tone.size
         # What fills half the picture and keeps still is a new light or a moved camera.
-        if still_for >= (STILLEST_HAND if 0 < hand < 0.5 else SETTLING) or age > LONGEST_VISIT:
+        still = still_for >= (STILLEST_HAND if 0 < hand < 0.5 else SETTLING)
+        if (still and (age > LONGEST_SHADOW or not self._shadow_moves())) or age > LONGEST_VISIT:
             self.renew_backdrop()
+
+    def _shadow_moves(self) -> bool:
+        """A soft shadow stirs nothing, but in the backdrop it would leave a ghost joined to the rim."""
+        return cv2.countNonZero(self.view.shades(self._recent[0], self.scale.threshold)) > self.edge**2
 
     def set_apart(self, dice: Sequence[Patch]) -> None:
         """Dice that have been read and lie still are no part of any hand."""
