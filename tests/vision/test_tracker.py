@@ -152,6 +152,8 @@ def test_a_passing_shadow_stays_out_of_the_backdrop():
     scene = Scene(0)
     watcher = Watcher(frame_of(*next(scene.wait(0))), scene.edge / 2)
     bare = watcher.backdrop
+    for shot in scene.hover(4):  # the backdrop grows old meanwhile
+        watcher.watch(frame_of(*shot))
     for shot in scene.hover(1, shadow_only=True):
         watcher.watch(frame_of(*shot))
         watcher.refresh_backdrop()

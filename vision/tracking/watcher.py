@@ -85,7 +85,9 @@ class Watcher:
         hand = cv2.countNonZero(self.intrusion.hand) / self.view.tone.size
         # What fills half the picture and keeps still is a new light or a moved camera.
         still = still_for >= (STILLEST_HAND if 0 < hand < 0.5 else SETTLING)
-        if (still and (age > LONGEST_SHADOW or not self._shadow_moves())) or age > LONGEST_VISIT:
+        if (
+            still and (min(age, still_for) > LONGEST_SHADOW or not self._shadow_moves())
+        ) or age > LONGEST_VISIT:
             self.renew_backdrop()
 
     def _shadow_moves(self) -> bool:
