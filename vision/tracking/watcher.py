@@ -10,7 +10,7 @@ import numpy as np
 from vision.frame import Frame, Pixels
 from vision.tracking.blurs import Blur, changed_boxes, find_blurs, only_shifted
 from vision.tracking.flights import LONGEST_GAP
-from vision.tracking.hands import Intrusion, find_intrusion
+from vision.tracking.hands import SMALLEST_ARM_AREA, Intrusion, find_intrusion
 from vision.tracking.steadying import STILL, Steadier, drift, steadied, to_camera
 from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, quantile, sample, square
 from vision.tracking.visits import Visit
@@ -30,7 +30,6 @@ SWAY_HALF_LIFE = 2.0
 SETTLING = 0.2
 GONE = 0.1  # without sight of a hand before it has left
 STILLEST_HAND = 2.0
-LONGEST_SHADOW = 4.0
 LONGEST_VISIT = 60.0
 
 NEVER = -np.inf
@@ -85,14 +84,13 @@ class Watcher:
         hand = cv2.countNonZero(self.intrusion.hand) / self.view.tone.size
         # What fills half the picture and keeps still is a new light or a moved camera.
         still = still_for >= (STILLEST_HAND if 0 < hand < 0.5 else SETTLING)
-        if (
-            still and (min(age, still_for) > LONGEST_SHADOW or not self._shadow_moves())
-        ) or age > LONGEST_VISIT:
+        if (still and (min(age, still_for) > STILLEST_HAND or not self._is_shaded())) or age > LONGEST_VISIT:
             self.renew_backdrop()
 
-    def _shadow_moves(self) -> bool:
+    def _is_shaded(self) -> bool:
         """A soft shadow stirs nothing, but in the backdrop it would leave a ghost joined to the rim."""
-        return cv2.countNonZero(self.view.shades(self._recent[0], self.scale.threshold)) > self.edge**2
+        shaded = cv2.countNonZero(self.view.shades(self.backdrop, self.scale.threshold))
+        return bool(SMALLEST_ARM_AREA * self.edge**2 < shaded < self.view.tone.size / 2)
 
     def set_apart(self, dice: Sequence[Patch]) -> None:
         """Dice that have been read and lie still are no part of any hand."""
