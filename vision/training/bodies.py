@@ -27,6 +27,7 @@ from vision.training.typefaces import logos
 
 SIDE = 384
 POLYHEDRON_ROOM = 1.3  # its seat, in d6 edges
+CORNERS = 0.3  # how much further than its middle a turned die juts out
 LEAST_SHOWING = 0.12  # of the lower die in a stack: with less, no picture could tell it from one die
 
 
@@ -110,6 +111,9 @@ def stack(rng: Generator, camera: Camera, seat: Seat, lower: Style, upper: Style
     if cv2.intersectConvexConvex(hulls[0], hulls[1])[0] > (1 - LEAST_SHOWING) * cv2.contourArea(hulls[0]):
         return [below]
     below.label["face"], below.label["body"], above.label["stacked"] = IGNORED, UNDERNEATH, True
+    # What shows of the lower die is easily taken for a side face. Then the lean is what gives it away.
+    overhang = np.array([above.pose.x - below.pose.x, above.pose.y - below.pose.y]) / seat.size
+    above.label["skew"] += overhang * (1 + CORNERS / np.hypot(*overhang))
     return [below, above]
 
 
