@@ -71,12 +71,12 @@ class Album(NamedTuple):
         )
 
     @classmethod
-    def joined(cls, albums: Sequence["Album"], device: torch.device) -> Self:
-        return cls(*(torch.cat([part.to(device) for part in field]) for field in zip(*albums, strict=True)))
+    def joined(cls, albums: Sequence["Album"]) -> Self:
+        return cls(*(torch.cat(field) for field in zip(*albums, strict=True)))
 
     def cut(self, pictures: Tensor, framing: Framing, side: int) -> tuple[Tensor, Tensor]:
         """Crops with channels first, sampled as `vision.crops.cut` does when it shrinks, and their bodies."""
-        steps = (torch.arange(2 * side, device=pictures.device) + 0.5) / (2 * side) - 0.5
+        steps = (torch.arange(2 * side) + 0.5) / (2 * side) - 0.5
         steps = steps.view(side, 2).T[:, None].contiguous()  # each pixel is the mean of 2 by 2 samples
         across, down = steps * framing.span / framing.stretch, steps * framing.span
         cos, sin = framing.angle.cos(), framing.angle.sin()
@@ -110,14 +110,6 @@ def _table(picture: Picture) -> Tensor:
     fields = [marks[name] for name in ("x", "y", "size", "face", "design", "skew", "stacked", "body")]
     table[: len(marks)] = np.column_stack([*fields, steep & (not picture.from_above)])
     return torch.from_numpy(table)
-
-
-def drawn_by(odds: Tensor, count: int) -> Tensor:
-    """Indices, each as likely as its odds. Unlike torch.multinomial, this can be part of a CUDA graph."""
-    bounds = odds.double().cumsum(0)
-    return torch.searchsorted(
-        bounds, torch.rand(count, device=odds.device, dtype=bounds.dtype) * bounds[-1], right=True
-    )
 
 
 def mixed(odds: Tensor, real: Tensor, real_share: float) -> Tensor:

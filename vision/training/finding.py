@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.finder import CELL, USUAL_SIZE
-from vision.training.album import Album, Columns, Framing, drawn_by, mixed
+from vision.training.album import Album, Columns, Framing, mixed
 from vision.training.fitting import Task, forward
 from vision.training.marks import IGNORED, NOT_A_DIE
 from vision.training.recolour import recoloured
@@ -18,7 +18,7 @@ SMALLEST, COMMONEST, LARGEST = 6, 15, 100  # dice, in the patch's pixels
 
 class Finding(Task):
     def loss(self, album: Album) -> Tensor:
-        pictures = drawn_by(mixed(torch.ones_like(album.width), album.real, REAL_SHARE), self.batch)
+        pictures = mixed(torch.ones_like(album.width), album.real, REAL_SHARE).multinomial(self.batch, True)
         marks = Columns(*album.table[pictures].unbind(2))
         width, height, real = (each[pictures, None] for each in (album.width, album.height, album.real))
         in_view = (marks.x >= 0) & (marks.y >= 0) & (marks.x <= width) & (marks.y <= height)
@@ -39,7 +39,7 @@ class Finding(Task):
 
 
 def _any_framing(marks: Columns, dice: Tensor, width: Tensor, height: Tensor, real: Tensor) -> Framing:
-    scale, near, flip, turn, across, down = torch.rand(6, len(dice), 1, device=dice.device)
+    scale, near, flip, turn, across, down = torch.rand(6, len(dice), 1)
     chosen, any_dice = (torch.rand_like(marks.x) + dice).argmax(1, keepdim=True), dice.any(1, keepdim=True)
     x, y, size = (each.gather(1, chosen) for each in (marks.x, marks.y, marks.size))
     below, above = math.log(COMMONEST / SMALLEST), math.log(LARGEST / COMMONEST)
@@ -65,7 +65,7 @@ def _targets(
 ) -> tuple[Tensor, Tensor, Tensor]:
     """For each cell: its heat, the nearest die's offset and size, and whether the cell counts."""
     x, y, size, dice, ignored = (each[..., None, None] for each in (x, y, size, dice, ignored))
-    centres = (torch.arange(PATCH // CELL, device=x.device) + 0.5) * CELL - PATCH / 2
+    centres = (torch.arange(PATCH // CELL) + 0.5) * CELL - PATCH / 2
     across, down = (centres - x) / size, (centres[:, None] - y) / size
     # Measured from the cell's rim, so that the cell which holds a centre is fully hot.
     gap = torch.hypot((across.abs() - CELL / 2 / size).relu(), (down.abs() - CELL / 2 / size).relu())

@@ -1,7 +1,6 @@
-"""The training loop: seeded and resumable, on a graphics card if there is one."""
+"""The training loop: seeded and resumable, with a progress bar."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 
 import torch
@@ -10,14 +9,12 @@ from tqdm import tqdm
 
 from vision.training.album import Album
 
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 RATE, MOMENTUM, DECAY = 0.012, 0.92, 0.03
 
 
 def low_precision() -> torch.autocast:
     """16-bit floats, where the processor has them."""
-    fast = DEVICE.type == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.autocast(DEVICE.type, torch.bfloat16, fast, cache_enabled=False)
+    return torch.autocast("cpu", enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
 
 
 def forward(network: nn.Module, batch: Tensor) -> list[Tensor]:
@@ -50,14 +47,12 @@ class Learner(nn.Module):
 
     def __init__(self, task: Task) -> None:
         super().__init__()
-        self.task = task.to(DEVICE)
+        self.task = task
         self.hidden = [weights for weights in task.network.parameters() if weights.ndim > 1][1:-1]
         others = [each for each in task.parameters() if all(each is not layer for layer in self.hidden)]
-        self.adam = torch.optim.AdamW(
-            others, betas=(0.9, 0.98), weight_decay=0.01, fused=True, capturable=DEVICE.type == "cuda"
-        )
+        self.adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
         self.velocities = [torch.zeros_like(layer) for layer in self.hidden]
-        self.recent_loss = torch.zeros((), device=DEVICE)
+        self.recent_loss = torch.zeros(())
 
     def step(self, album: Album, pace: float) -> None:
         self.adam.param_groups[0]["lr"] = pace * 0.2
@@ -93,36 +88,19 @@ def fit(
     learners = [Learner(task) for task in tasks]
     everything, done = nn.ModuleList(learners), 0
     if checkpoint.exists():
-        state, done = torch.load(checkpoint, DEVICE)
+        state, done = torch.load(checkpoint)
         everything.load_state_dict(state)
-    torch.backends.cudnn.benchmark = True
     progress = tqdm(albums(range(done, rounds)), checkpoint.stem, rounds, initial=done, unit="round")
     for number, album in enumerate(progress, done):
         torch.manual_seed(seed * rounds + number)
-        _practise(
-            learners, album, RATE * min(0.5 + number / 2, 1, 1.3 * (1 - (number + 0.7) / rounds)), steps
-        )
+        pace = RATE * min(0.5 + number / 2, 1, 1.3 * (1 - (number + 0.7) / rounds))
+        for learner in learners:
+            learner.task.begin(album)
+            for _ in range(steps):
+                learner.step(album, pace)
         progress.set_postfix(loss=" ".join(f"{each.recent_loss:.3f}" for each in learners), refresh=False)
         torch.save((everything.state_dict(), number + 1), checkpoint.with_suffix(".unfinished"))
         checkpoint.with_suffix(".unfinished").replace(checkpoint)
-
-
-def _practise(learners: list[Learner], album: Album, pace: float, steps: int) -> None:
-    for learner in learners:
-        learner.task.begin(album)
-        step = partial(learner.step, album, pace)
-        repeat = _recorded(step) if DEVICE.type == "cuda" else step
-        for _ in range(steps):
-            repeat()
-
-
-def _recorded(step: Callable[[], None]) -> Callable[[], None]:
-    """The networks are so small that launching their kernels one by one takes longer than running them."""
-    graph = torch.cuda.CUDAGraph()
-    step()  # whatever is set up on first use must not be recorded
-    with torch.cuda.graph(graph):
-        step()
-    return graph.replay
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

@@ -1,6 +1,5 @@
 """The three networks, and their export for OpenCV."""
 
-import copy
 import io
 import warnings
 from pathlib import Path
@@ -60,16 +59,14 @@ def glance() -> nn.Module:
 
 def study() -> nn.Module:
     return nn.Sequential(
-        _convolution(3, 24, 2),
-        _convolution(24, 48, 2),
-        Residual(_convolution(48, 48), _convolution(48, 48)),
+        _convolution(3, 16, 2),
+        _convolution(16, 48, 2),
+        Residual(_convolution(48, 48)),
         _convolution(48, 80, 2),
-        Residual(_convolution(80, 80), _convolution(80, 80)),
         Residual(_convolution(80, 80), _convolution(80, 80)),
         _convolution(80, 96, 2),
         Residual(_convolution(96, 96)),
-        _convolution(96, 64, kernel=1),
-        *_head(64 * (STUDY_SIDE // 16) ** 2, 160),
+        *_head(96 * (STUDY_SIDE // 16) ** 2, 160),
     )
 
 
@@ -93,7 +90,7 @@ def export(network: nn.Module, side: int | None, path: Path) -> None:
         # The newer exporter writes operator sets that OpenCV 4.10 cannot read.
         warnings.simplefilter("ignore", DeprecationWarning)
         torch.onnx.export(
-            copy.deepcopy(network).cpu().eval(),
+            network.eval(),
             (torch.zeros(1, 3, side or 64, side or 64),),
             buffer,  # type: ignore[arg-type]
             input_names=["pixels"],

@@ -14,7 +14,6 @@ from vision.finder import Finder
 from vision.frame import Pixels
 from vision.training import relabelling
 from vision.training.album import Album
-from vision.training.fitting import DEVICE
 from vision.training.materials import pick
 from vision.training.scenes import training_scene
 
@@ -34,9 +33,8 @@ class Pool(Dataset[Album]):
         numbers = range(rounds.start * SHARDS, rounds.stop * SHARDS)
         ahead = SHARDS // workers + 1
         shards = iter(DataLoader(self, None, sampler=numbers, num_workers=workers, prefetch_factor=ahead))
-        photos = [Album.joined([each], DEVICE) for each in photos]
         for _ in rounds:
-            yield Album.joined([*islice(shards, SHARDS), *photos], DEVICE)
+            yield Album.joined([*islice(shards, SHARDS), *photos])
 
     def __getitem__(self, index: int) -> Album:
         rng = np.random.default_rng([*self.seed, index])

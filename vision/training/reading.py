@@ -10,7 +10,7 @@ from torch.nn import functional
 from vision.classifier import CUT_OFF, FACES, PLACE, SIGNATURE, SKEW, STACKED
 from vision.crops import CONTEXT, LEAST_CONTRAST
 from vision.lie import IN_VIEW
-from vision.training.album import MOST_MARKS, Album, Columns, Framing, drawn_by, mixed
+from vision.training.album import MOST_MARKS, Album, Columns, Framing, mixed
 from vision.training.fitting import Task, forward
 from vision.training.marks import (
     ANY_FACE,
@@ -50,7 +50,7 @@ class Reading(Task):
         self.odds = usable * 0.5
 
     def loss(self, album: Album) -> Tensor:
-        chosen = drawn_by(mixed(self.odds, album.real[:, None], REAL_SHARE).flatten(), self.batch)
+        chosen = mixed(self.odds, album.real[:, None], REAL_SHARE).flatten().multinomial(self.batch, True)
         pictures = chosen // MOST_MARKS
         marks = Columns(*album.table.flatten(0, 1)[chosen, :, None].unbind(1))
         framing = _any_framing(marks)
@@ -125,8 +125,8 @@ def _margin(marks: Columns, width: Tensor, height: Tensor) -> Tensor:
 
 def _any_framing(marks: Columns) -> Framing:
     """As an imperfect finder might place each crop."""
-    careless, turn, flip = torch.rand(3, *marks.x.shape, device=marks.x.device)
-    errors = torch.randn(5, *marks.x.shape, device=marks.x.device) * torch.where(careless < 0.25, 0.12, 0.055)
+    careless, turn, flip = torch.rand(3, *marks.x.shape)
+    errors = torch.randn(5, *marks.x.shape) * torch.where(careless < 0.25, 0.12, 0.055)
     across, down, zoom, stretch, tilt = errors.clamp(-0.28, 0.28)
     mirrored = (marks.design >= 0) & (marks.design < PIP_DESIGNS) & (flip < 0.5)
     return Framing(

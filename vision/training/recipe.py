@@ -20,8 +20,8 @@ from vision.training.marks import Picture
 from vision.training.pool import Pool
 from vision.training.reading import Reading
 
-DRAFT_ROUNDS, ROUNDS, STEPS, SHARD_SCENES = 4, 80, 900, 50
-BATCHES = {"finder": 256, "glance": 1024, "study": 768}
+DRAFT_ROUNDS, ROUNDS, STEPS, SHARD_SCENES = 10, 110, 500, 10
+BATCHES = {"finder": 20, "glance": 160, "study": 96}
 SIDES = {"glance": GLANCE_SIDE, "study": STUDY_SIDE}
 LONG_SIDES = (160, 320, 640)  # at which the draft finder is run on photos to collect its mistakes
 

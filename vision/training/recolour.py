@@ -10,14 +10,14 @@ from torch.nn import functional
 
 def recoloured(crops: Tensor, real: Tensor) -> Tensor:
     """Real dice are few, so they are also inverted, lest their look give their value away."""
-    count, device = len(crops), crops.device
-    chances = torch.rand(10, count, 1, 1, 1, device=device)
+    count = len(crops)
+    chances = torch.rand(10, count, 1, 1, 1)
     shuffle, grey, invert, saturation, gain, lift, gamma, blur, focus, grain = chances
-    order = (torch.rand(count, 3, 1, 1, device=device) * (shuffle < 0.5)).argsort(dim=1, stable=True)
+    order = (torch.rand(count, 3, 1, 1) * (shuffle < 0.5)).argsort(dim=1, stable=True)
     crops = crops.gather(1, order.expand_as(crops)) / 255
     crops = torch.where((invert < 0.15) & real[:, None, None, None], 1 - crops, crops)
     crops = crops.mean(1, keepdim=True).lerp(crops, (0.6 + 0.7 * saturation) * (grey > 0.05))
-    cast = 0.88 + 0.24 * torch.rand(count, 3, 1, 1, device=device)
+    cast = 0.88 + 0.24 * torch.rand(count, 3, 1, 1)
     crops = (crops * ((0.6 + 0.55 * gain) * cast) + (lift * 0.12 - 0.04)).clamp(0, 1) ** (
         0.5 * gamma - 0.25
     ).exp()
