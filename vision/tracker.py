@@ -193,7 +193,7 @@ class _Watch:
         watcher.set_apart([seen.patch for seen in found])
         watcher.legible = [seen.patch for seen in found if seen.die.doubt is None]
         self._admit_poured()
-        inside = [seen for seen in found if seen.patch.share(self._inside, 0)]
+        inside = [seen for seen in found if seen.patch.share(self._inside)]
         self._any_moving = any(watcher.is_moving(seen.patch) for seen in inside)
         reading = [seen for seen in inside if not self._judge.is_held(seen.patch)]
         if sizes := [seen.patch.edge for seen in reading if seen.die.doubt is None]:

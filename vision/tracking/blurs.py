@@ -41,9 +41,13 @@ class Blur:
 
     @classmethod
     def over_the_rim(cls, mask: Pixels) -> "Blur":
+        left, top, width, height = cv2.boundingRect(mask)
         return cls(
-            *cv2.boundingRect(mask),
-            True,
+            left,
+            top,
+            width,
+            height,
+            bold=True,
             shaded=False,
             on_hand=False,
             beside_hand=False,
