@@ -100,8 +100,6 @@ class _Surface:
             vein += style.speckle * np.clip((grains - self.rng.uniform(0.2, 1.4)) * 3, 0, 1)
         if style.panel:
             vein += np.clip((style.panel - radius) * self.tile, 0, 1)
-        if style.wear:
-            ink = ink * (1 - style.wear * np.clip(0.4 + self._noise(points, 60, -1.5) * 0.5, 0, 1))
         if style.trim:
             ink = np.maximum(ink, np.clip((style.trim - edge) * self.tile, 0, 1))
         if style.filigree:

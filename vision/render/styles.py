@@ -35,7 +35,6 @@ class Style:
     straight_two: bool = False
     pip_hole: float = 0.0  # pips are rings, with a hole of this share of their radius
     pip_symbol: tuple[Typeface, str] | None = None  # stands for each pip from two to six
-    wear: float = 0.0  # how much of the ink has rubbed off, in patches
     accent: Colour | None = None  # the ink of the one and the four
     depth: float = 0.5  # of the engraving
     lip: float = 0.0  # how far its rim is rounded over, to catch the light

@@ -18,7 +18,7 @@ MATERIALS = {
     "plain": 8,
     "marbled": 4,
     "speckled": 2.5,
-    "clear": 4.5,
+    "clear": 12,
     "metal": 2,
     "clear marbled": 1,
     "blended": 1.5,
@@ -97,7 +97,6 @@ def any_style(rng: Generator, sides: int = 6, held_out: bool = False, body: Colo
         straight_two=rng.random() < 0.08,
         pip_hole=rng.uniform(0.3, 0.6) if rng.random() < 0.03 else 0,
         pip_symbol=pick(rng, logos()) if not held_out and rng.random() < 0.025 else None,
-        wear=rng.uniform(0.2, 0.7) * (not held_out and rng.random() < 0.1),
         accent=(30, 25, rng.uniform(150, 230))
         if not numerals and min(body) > 160 and rng.random() < 0.3
         else None,

@@ -25,7 +25,7 @@ from vision.training.marks import (
 from vision.training.recolour import glints, recoloured
 from vision.training.typefaces import logos
 
-REAL_SHARE, GLINTING = 0.08, 0.1
+REAL_SHARE, GLINTING = 0.17, 0.1
 REGIONS, OUTLINING = 4, 1.5
 EASY = 0.2  # how often a mastered example returns, against 1 for one that is still misread
 
