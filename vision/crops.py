@@ -10,7 +10,6 @@ from vision.frame import Pixels
 
 CONTEXT = 1.8  # a die's crop spans this many of its edges
 OUTSIDE = (114, 114, 114)
-LEAST_CONTRAST = 6  # keeps the noise in a blank crop from being blown up
 
 
 def placing(x: float, y: float, span: float, side: int, degrees: float = 0.0) -> npt.NDArray[np.float64]:
@@ -39,5 +38,5 @@ def normalised(crops: Sequence[Pixels]) -> npt.NDArray[np.float32]:
     for planes, crop in zip(batch, crops, strict=True):
         mean, deviation = cv2.meanStdDev(crop[margin:-margin, margin:-margin])
         planes -= mean.astype(np.float32)[..., None]
-        planes *= 1 / (float(deviation.sum()) / 3 + LEAST_CONTRAST)
+        planes *= 1 / (float(deviation.sum()) / 3 + 6)
     return batch

@@ -35,10 +35,10 @@ def draw_die(
 
 
 def draw_shadow(picture: Pixels, pose: Pose, style: Style = IVORY, light: Light = LAMP) -> None:
-    rim = outline(pose, style)
+    outline = _outline(pose, style)
     away = np.array(light.towards[:2], np.float32) / min(light.towards[2], -0.3) * pose.size * 0.7
     blur = max(0.5, light.softness * pose.size)
-    swept = np.vstack([rim, rim + away])
+    swept = np.vstack([outline, outline + away])
     if window := _window(picture, swept, 2.5 * blur):
         shade = cv2.blur(cv2.blur(_fill(swept, window), (round(2 * blur),) * 2), (round(2 * blur) + 1,) * 2)
         dimming = 1 - shade * light.shadow * (1 - 0.4 * style.clarity)
@@ -47,8 +47,8 @@ def draw_shadow(picture: Pixels, pose: Pose, style: Style = IVORY, light: Light 
 
 def draw_body(picture: Pixels, pose: Pose, style: Style = IVORY, light: Light = LAMP) -> None:
     """Draw a die in any pose, in place. Draw every shadow first, then the bodies from far to near."""
-    rim = outline(pose, style)
-    window = _window(picture, rim, 1)
+    outline = _outline(pose, style)
+    window = _window(picture, outline, 1)
     if not window:
         return
     shape, behind = solid(style.sides), picture[window]
@@ -71,7 +71,7 @@ def draw_body(picture: Pixels, pose: Pose, style: Style = IVORY, light: Light = 
     if light.glare:
         colour += (255 - colour) * surface.streak(points, normals) * light.glare
 
-    cover = _fill(rim, window).ravel() * np.clip(thickness * pose.size * 0.4, 0, 1)
+    cover = _fill(outline, window).ravel() * np.clip(thickness * pose.size * 0.4, 0, 1)
     blended = backdrop + (np.clip(colour, 0, 255) - backdrop) * cover
     picture[window] = blended.T.reshape(behind.shape)
 
@@ -92,9 +92,6 @@ class _Surface:
         if style.marbling:
             swirl = self._noise(points, self.rng.uniform(6, 45), -2.5)
             vein += style.marbling * (0.5 + 0.5 * np.sin(swirl * self.rng.uniform(0.8, 3.5)))
-        if style.blend:
-            side = unit(self.rng.normal(size=3)) @ points + 0.15 * self._noise(points, 15, -2.5)
-            vein += style.blend * np.clip(side * self.rng.uniform(3, 25), 0, 1)
         if style.speckle:
             grains = self._noise(points, self.rng.uniform(35, 110), -0.5)
             vein += style.speckle * np.clip((grains - self.rng.uniform(0.2, 1.4)) * 3, 0, 1)
@@ -109,10 +106,6 @@ class _Surface:
         albedo = body + (_column(style.vein) - body) * np.minimum(vein, 1)
         if style.accent:
             paint = np.where((faces == 0) | (faces == 3), _column(style.accent), paint)
-        if style.ripple:
-            slope_across, slope_down = (
-                slope + style.ripple * self._noise(points, 12, -3) for slope in (slope_across, slope_down)
-            )
         return albedo + (paint - albedo) * ink, ink, across * slope_across + down * slope_down
 
     def see_through(self, points: Floats, normals: Floats, ray: Floats, backdrop: Floats) -> Floats:
@@ -195,13 +188,10 @@ def _shine(
         room = np.sin(mirrored[0] * 4 + style.seed % 7) * np.cos(mirrored[1] * 3 + mirrored[2] * 5)
         colour *= 1 + style.metal * (0.55 * room + 0.4 * aim - 0.2)
     glint = np.exp((aim - 1) * (8 + 50 * style.gloss)) * 300 + (1 - np.clip(facing, 0, 1)) ** 3 * 70
-    if light.mirrored:
-        glint += np.clip((aim - 0.985) * 200, 0, 1) * 180 * light.mirrored
     return np.asarray(colour + glint * style.gloss, np.float32)
 
 
-def outline(pose: Pose, style: Style) -> Floats:
-    """Points in the picture whose convex hull is the die's silhouette."""
+def _outline(pose: Pose, style: Style) -> Floats:
     shape = solid(style.sides)
     rounding = style.bevel * 0.7
     core = pose.project(shape.corners * (1 - rounding / shape.inradius))

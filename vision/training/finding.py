@@ -2,75 +2,79 @@
 
 import math
 
+import numpy as np
 import torch
-from torch import Tensor
+from numpy.random import Generator
+from torch import Tensor, nn
 from torch.nn import functional
 
+from vision.crops import cut, placing
 from vision.finder import CELL, USUAL_SIZE
-from vision.training.album import Album, Columns, Framing, mixed
+from vision.frame import Pixels
+from vision.render.solids import Floats
 from vision.training.fitting import Task, forward
-from vision.training.marks import IGNORED, NOT_A_DIE
+from vision.training.marks import IGNORED, Marks, Picture, is_die
+from vision.training.materials import pick
 from vision.training.recolour import recoloured
 
-PATCH, REAL_SHARE = 128, 0.12
-SMALLEST, COMMONEST, LARGEST = 6, 15, 100  # dice, in the patch's pixels
+PATCH, BATCH, REAL_SHARE = 128, 24, 0.22
+CENTRES = (np.arange(PATCH // CELL, dtype=np.float32) + 0.5) * CELL - 0.5
 
 
 class Finding(Task):
-    def loss(self, album: Album) -> Tensor:
-        pictures = mixed(torch.ones_like(album.width), album.real, REAL_SHARE).multinomial(self.batch, True)
-        marks = Columns(*album.table[pictures].unbind(2))
-        width, height, real = (each[pictures, None] for each in (album.width, album.height, album.real))
-        in_view = (marks.x >= 0) & (marks.y >= 0) & (marks.x <= width) & (marks.y <= height)
-        dice = in_view & (marks.face != NOT_A_DIE) & (marks.face != IGNORED)
-        framing = _any_framing(marks, dice, width, height, real)
-        patches = recoloured(album.cut(pictures, framing, PATCH)[0], real[:, 0])
-        found = forward(self.network, patches / 255 - 0.5)[-1]
+    def __init__(self, network: nn.Module, drawn: list[Picture], real: list[list[Picture]]) -> None:
+        super().__init__(network)
+        self.drawn, self.real = drawn, real
 
-        x, y = framing.seen(marks.x - framing.x, marks.y - framing.y)
-        ignored = ~dice & (marks.face != NOT_A_DIE)
-        heat, geometry, counted = _targets(
-            x * PATCH, y * PATCH, marks.size * PATCH / framing.span, dice, ignored
-        )
+    def loss(self, rng: Generator) -> Tensor:
+        patches, targets = zip(*(self._example(rng) for _ in range(BATCH)), strict=True)
+        found = forward(self.network, torch.from_numpy(np.stack(patches)).permute(0, 3, 1, 2) / 255 - 0.5)
+        wanted = torch.from_numpy(np.stack(targets))
+        heat, counted = wanted[:, 0], wanted[:, 4]
         miss = functional.binary_cross_entropy_with_logits(found[:, 0], heat, reduction="none")
         focus = (found[:, 0].sigmoid() - heat).abs() + 0.02
-        misplaced = (found[:, 1:] - geometry).abs().sum(1) * heat
-        return ((miss * focus * counted).sum() * 3 + misplaced.sum()) / (heat.sum() + self.batch)
+        geometry = (found[:, 1:] - wanted[:, 1:4]).abs().sum(1) * heat
+        return ((miss * focus * counted).sum() * 2 + geometry.sum()) / (heat.sum() + 20)
+
+    def _example(self, rng: Generator) -> tuple[Pixels, Floats]:
+        real = bool(self.real) and rng.random() < REAL_SHARE
+        picture = pick(rng, pick(rng, self.real) if real else self.drawn)
+        height, width = picture.pixels.shape[:2]
+        size = float(np.median(picture.marks["size"])) if len(picture.marks) else 40
+        wanted = math.exp(rng.triangular(math.log(6), math.log(13), math.log(100)))
+        span = min(PATCH * size / wanted, max(height, width) * 1.25)
+        x, y = (n / 2 + rng.uniform(-1, 1) * abs(n - span) / 2 for n in (width, height))
+        if len(picture.marks) and span < min(height, width) * 0.7 and rng.random() < 0.65:
+            near = pick(rng, list(picture.marks))
+            x, y = near["x"] + rng.uniform(-0.35, 0.35) * span, near["y"] + rng.uniform(-0.35, 0.35) * span
+        matrix = placing(x, y, span, PATCH, rng.normal(0, 12) if real else 0)
+        if rng.random() < 0.5:
+            matrix[0] = (0, 0, PATCH - 1) - matrix[0]
+        marks = picture.marks.copy()
+        outside = (marks["x"] < 0) | (marks["y"] < 0) | (marks["x"] > width) | (marks["y"] > height)
+        marks["face"][outside & is_die(marks)] = IGNORED
+        marks["x"], marks["y"] = matrix[:, :2] @ (marks["x"], marks["y"]) + matrix[:, 2:]
+        marks["size"] *= PATCH / span
+        return recoloured(rng, cut(picture.pixels, matrix, PATCH), real), targets(marks)
 
 
-def _any_framing(marks: Columns, dice: Tensor, width: Tensor, height: Tensor, real: Tensor) -> Framing:
-    scale, near, flip, turn, across, down = torch.rand(6, len(dice), 1)
-    chosen, any_dice = (torch.rand_like(marks.x) + dice).argmax(1, keepdim=True), dice.any(1, keepdim=True)
-    x, y, size = (each.gather(1, chosen) for each in (marks.x, marks.y, marks.size))
-    below, above = math.log(COMMONEST / SMALLEST), math.log(LARGEST / COMMONEST)
-    peak = below / (below + above)
-    triangular = torch.where(
-        scale < peak, below * ((scale / peak).sqrt() - 1), above * (1 - ((1 - scale) / (1 - peak)).sqrt())
-    )
-    span = PATCH * torch.where(any_dice, size, 40) / (COMMONEST * triangular.exp())
-    span = span.minimum(width.maximum(height) * 1.25)
-    on_a_die = any_dice & (span < width.minimum(height) * 0.7) & (near < 0.65)
-    x, y = (
-        torch.where(
-            on_a_die, die + (chance - 0.5) * 0.7 * span, extent / 2 + (chance - 0.5) * (extent - span)
-        )
-        for die, extent, chance in ((x, width, across), (y, height, down))
-    )
-    stretch = (torch.randn_like(x) * 0.04).exp() * torch.where(flip < 0.5, -1, 1)
-    return Framing(x, y, span, (turn - 0.5) * 0.7 * real, stretch)
-
-
-def _targets(
-    x: Tensor, y: Tensor, size: Tensor, dice: Tensor, ignored: Tensor
-) -> tuple[Tensor, Tensor, Tensor]:
-    """For each cell: its heat, the nearest die's offset and size, and whether the cell counts."""
-    x, y, size, dice, ignored = (each[..., None, None] for each in (x, y, size, dice, ignored))
-    centres = (torch.arange(PATCH // CELL) + 0.5) * CELL - PATCH / 2
-    across, down = (centres - x) / size, (centres[:, None] - y) / size
+def targets(marks: Marks) -> Floats:
+    """Planes of heat, offset across and down, size, and whether the cell counts."""
+    planes = np.zeros((5, len(CENTRES), len(CENTRES)), np.float32)
+    planes[4] = 1
+    marks = marks[is_die(marks) | (marks["face"] == IGNORED)]
+    if not len(marks):
+        return planes
+    x, y, size = (marks[field][:, None, None] for field in ("x", "y", "size"))
+    across, down = np.broadcast_arrays(CENTRES - x, CENTRES[:, None] - y)
     # Measured from the cell's rim, so that the cell which holds a centre is fully hot.
-    gap = torch.hypot((across.abs() - CELL / 2 / size).relu(), (down.abs() - CELL / 2 / size).relu())
-    heat = (-((torch.where(dice, gap, 10).amin(1) / 0.16) ** 2)).exp()
-    nearest = torch.where(dice, torch.hypot(across, down), math.inf).argmin(1, keepdim=True)
-    planes = (-3 * across, -3 * down, 2 * (size / USUAL_SIZE).log())
-    geometry = torch.cat([plane.expand_as(gap).gather(1, nearest) for plane in planes], 1)
-    return heat, geometry * (heat > 1e-3)[:, None], ~((gap < 0.6) & ignored).any(1) | (heat > 0.3)
+    gap = np.hypot(np.maximum(np.abs(across) - CELL / 2, 0), np.maximum(np.abs(down) - CELL / 2, 0)) / size
+    dice = is_die(marks)[:, None, None]
+    nearest = (np.hypot(across, down) / size + 1e3 * ~dice).argmin(axis=0)[None]
+    heat = np.exp(-((gap / 0.16) ** 2)) * dice
+    scale = np.broadcast_to(np.log(size / USUAL_SIZE) * 2, gap.shape)
+    for plane, values in zip(planes, (heat, -across / size * 3, -down / size * 3, scale), strict=False):
+        plane[:] = np.take_along_axis(values, nearest, 0)[0]
+    planes[0] = heat.max(axis=0)
+    planes[4] = ~((gap < 0.6) & ~dice).any(axis=0) | (planes[0] > 0.3)
+    return planes

@@ -1,15 +1,15 @@
-"""The training loop: seeded and resumable, with a progress bar."""
+"""The training loop: seeded, resumable, with a progress bar."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from vision.training.album import Album
-
-RATE, MOMENTUM, DECAY = 0.012, 0.92, 0.03
+SAVE_EVERY = 250
+MOMENTUM = 0.92
 
 
 def low_precision() -> torch.autocast:
@@ -17,97 +17,70 @@ def low_precision() -> torch.autocast:
     return torch.autocast("cpu", enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
 
 
-def forward(network: nn.Module, batch: Tensor) -> list[Tensor]:
-    """What each layer gives. Only the last runs at full precision."""
+def forward(network: nn.Module, batch: Tensor) -> Tensor:
+    """Only the last layer runs at full precision."""
     *body, last = network.children()
-    features = [batch.contiguous(memory_format=torch.channels_last)]
+    features = batch.contiguous(memory_format=torch.channels_last)
     with low_precision():
         for layer in body:
-            features.append(layer(features[-1]))
-    return [*features[1:], last(features[-1].float())]
+            features = layer(features)
+    return torch.as_tensor(last(features.float()))
 
 
 class Task(nn.Module):
-    """A network, and how to judge it on a batch of examples."""
+    """A network with its examples. All of its parameters and buffers are saved, and trained or restored."""
 
-    def __init__(self, network: nn.Module, batch: int) -> None:
+    def __init__(self, network: nn.Module) -> None:
         super().__init__()
         self.network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.batch = batch
 
-    def begin(self, album: Album) -> None:
-        """Called before the first step on each album."""
-
-    def loss(self, album: Album) -> Tensor:
+    def loss(self, rng: np.random.Generator) -> Tensor:
         raise NotImplementedError
 
 
-class Learner(nn.Module):
+def fit(task: Task, steps: int, rate: float, seed: int, checkpoint: Path) -> None:
     """Hidden layers take orthogonalised steps (Muon), which need far fewer of them than Adam does."""
-
-    def __init__(self, task: Task) -> None:
-        super().__init__()
-        self.task = task
-        self.hidden = [weights for weights in task.network.parameters() if weights.ndim > 1][1:-1]
-        others = [each for each in task.parameters() if all(each is not layer for layer in self.hidden)]
-        self.adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-        self.velocities = [torch.zeros_like(layer) for layer in self.hidden]
-        self.recent_loss = torch.zeros(())
-
-    def step(self, album: Album, pace: float) -> None:
-        self.adam.param_groups[0]["lr"] = pace * 0.2
-        self.zero_grad()
-        loss = self.task.loss(album)
-        loss.backward()  # type: ignore[no-untyped-call]
-        self.adam.step()
-        with torch.no_grad():
-            self.recent_loss.lerp_(loss, 0.05)
-            for layer, velocity in zip(self.hidden, self.velocities, strict=True):
-                assert layer.grad is not None
-                velocity.lerp_(layer.grad, 1 - MOMENTUM)
-                direction = _orthogonal(layer.grad.lerp(velocity, MOMENTUM).flatten(1))
-                layer.mul_(1 - pace * DECAY).sub_(direction.reshape(layer.shape), alpha=pace)
-
-    def get_extra_state(self) -> object:
-        return self.adam.state_dict(), self.velocities
-
-    def set_extra_state(self, state: tuple[dict[str, object], list[Tensor]]) -> None:
-        self.adam.load_state_dict(state[0])
-        self.velocities = state[1]
-
-
-def fit(
-    tasks: list[Task],
-    albums: Callable[[range], Iterable[Album]],
-    rounds: int,
-    steps: int,
-    seed: int,
-    checkpoint: Path,
-) -> None:
-    """Each round takes so many steps on an album of its own."""
-    learners = [Learner(task) for task in tasks]
-    everything, done = nn.ModuleList(learners), 0
+    hidden = [weights for weights in task.network.parameters() if weights.ndim > 1][1:-1]
+    others = [weights for weights in task.parameters() if all(weights is not layer for layer in hidden)]
+    adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    velocities, done, average = [torch.zeros_like(layer) for layer in hidden], 0, None
     if checkpoint.exists():
-        state, done = torch.load(checkpoint)
-        everything.load_state_dict(state)
-    progress = tqdm(albums(range(done, rounds)), checkpoint.stem, rounds, initial=done, unit="round")
-    for number, album in enumerate(progress, done):
-        torch.manual_seed(seed * rounds + number)
-        pace = RATE * min(0.5 + number / 2, 1, 1.3 * (1 - (number + 0.7) / rounds))
-        for learner in learners:
-            learner.task.begin(album)
-            for _ in range(steps):
-                learner.step(album, pace)
-        progress.set_postfix(loss=" ".join(f"{each.recent_loss:.3f}" for each in learners), refresh=False)
-        torch.save((everything.state_dict(), number + 1), checkpoint.with_suffix(".unfinished"))
-        checkpoint.with_suffix(".unfinished").replace(checkpoint)
+        saved = torch.load(checkpoint)
+        task.load_state_dict(saved["task"])
+        adam.load_state_dict(saved["adam"])
+        velocities, done = saved["velocities"], saved["done"]
+    task.train()
+    progress = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=2)
+    for step in progress:
+        pace = rate * min((step + 1) / 60, 1, 0.01 + 1.4 * (1 - step / steps))
+        adam.param_groups[0]["lr"] = pace * 0.3
+        loss = task.loss(np.random.default_rng([seed, step]))
+        task.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        adam.step()
+        _muon_step(hidden, velocities, pace)
+        average = loss.item() if average is None else 0.99 * average + 0.01 * loss.item()
+        progress.set_postfix(loss=f"{average:.3f}", refresh=False)
+        if (step + 1) % SAVE_EVERY == 0 or step + 1 == steps:
+            state = {
+                "task": task.state_dict(),
+                "adam": adam.state_dict(),
+                "velocities": velocities,
+                "done": step + 1,
+            }
+            torch.save(state, checkpoint.with_suffix(".unfinished"))
+            checkpoint.with_suffix(".unfinished").replace(checkpoint)
 
 
-def _orthogonal(matrix: Tensor) -> Tensor:
-    """Roughly the nearest orthogonal matrix, by Newton-Schulz steps."""
-    with low_precision():
-        matrix = matrix / (matrix.norm() + 1e-9)
-        for _ in range(4):
-            gram = matrix @ matrix.T
-            matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
-    return matrix
+@torch.no_grad()
+def _muon_step(layers: Iterable[Tensor], velocities: list[Tensor], pace: float) -> None:
+    for layer, velocity in zip(layers, velocities, strict=True):
+        assert layer.grad is not None
+        velocity.lerp_(layer.grad, 1 - MOMENTUM)
+        direction = layer.grad.lerp(velocity, MOMENTUM).flatten(1)
+        with low_precision():
+            direction = direction / (direction.norm() + 1e-9)
+            for _ in range(4):  # Newton-Schulz steps towards the nearest orthogonal matrix
+                gram = direction @ direction.T
+                direction = 3.4445 * direction + (2.0315 * gram @ gram - 4.775 * gram) @ direction
+        layer.mul_(1 - pace * 0.04).sub_(direction.reshape(layer.shape), alpha=pace)

@@ -19,7 +19,7 @@ Json = dict[str, Any]
 EDGE_PER_BOX = {"grey-cup": 0.78, "mixed-colours": 0.62, "red-translucent": 0.9}
 PIPS_ONLY = {"desk-white": 53}  # these boxes hold only the pips, so the guess is a fixed edge in pixels
 FROM_ABOVE = {"grey-cup", "mixed-colours", "numerals", "red-translucent"}
-LARGEST_EDGE = 56
+LARGEST_EDGE = 72
 
 
 def training_sets(photos: Path) -> list[Path]:
@@ -65,16 +65,14 @@ def pictures(folder: Path, held_out: bool = False) -> Iterator[Picture]:
 
 def backdrops(rng: Generator, photos: list[Picture], count: int = 600) -> list[Pixels]:
     """Squares of real table with no die in them."""
-    found: list[Pixels] = []
+    found = []
     for index in rng.integers(len(photos), size=count * 20):
-        if len(found) == count:
-            break
         pixels, marks = photos[index].pixels, photos[index].marks
         half = int(min(pixels.shape[:2]) * rng.uniform(0.15, 0.3))
         y, x = (rng.integers(half, extent - half) for extent in pixels.shape[:2])
         if (np.maximum(np.abs(marks["x"] - x), np.abs(marks["y"] - y)) > half + marks["size"] * 1.6).all():
-            found.append(pixels[y - half : y + half, x - half : x + half].copy())
-    return found
+            found.append(pixels[y - half : y + half, x - half : x + half])
+    return found[:count]
 
 
 def _labels(folder: Path) -> Json:

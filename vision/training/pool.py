@@ -1,50 +1,33 @@
-"""Fresh scenes for every round of training, drawn on the spare cores while the round before is learnt."""
+"""Drawn scenes, kept on disk in shards so that a stopped run carries on where it was."""
 
-import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-from torch.utils.data import DataLoader, Dataset
+from tqdm import tqdm
 
-from vision.finder import Finder
 from vision.frame import Pixels
-from vision.training import relabelling
-from vision.training.album import Album
-from vision.training.materials import pick
-from vision.training.scenes import training_scene
+from vision.training.marks import Picture, joined
 
-SHARDS = 60  # in a round
-LONG_SIDES = (128, 192, 256, 448)  # at which the proposer is run to collect its mistakes
+SHARD = 200
+
+Draw = Callable[[np.random.Generator, Sequence[Pixels]], Picture]
 
 
-@dataclass
-class Pool(Dataset[Album]):
-    seed: tuple[int, int]
-    scenes: int  # in a shard
-    backdrops: Sequence[Pixels]
-    proposer: Path | None = None  # the weights of a finder whose false spots are to be refused
-
-    def albums(self, photos: list[Album], rounds: range) -> Iterator[Album]:
-        workers = max(1, (os.cpu_count() or 1) - 1)
-        numbers = range(rounds.start * SHARDS, rounds.stop * SHARDS)
-        ahead = SHARDS // workers + 1
-        shards = iter(DataLoader(self, None, sampler=numbers, num_workers=workers, prefetch_factor=ahead))
-        for _ in rounds:
-            yield Album.joined([*islice(shards, SHARDS), *photos])
-
-    def __getitem__(self, index: int) -> Album:
-        rng = np.random.default_rng([*self.seed, index])
-        scenes = [training_scene(rng, self.backdrops) for _ in range(self.scenes)]
-        for scene in scenes:
-            relabelling.mark_strays(rng, scene, tries=3)
-            if self._finder:
-                relabelling.mark_false_spots(scene, self._finder, (pick(rng, LONG_SIDES),), most=4)
-        return Album.of(scenes, real=False)
-
-    @cached_property
-    def _finder(self) -> Finder | None:
-        return Finder(self.proposer) if self.proposer else None
+def drawn_scenes(draw: Draw, work: Path, count: int, seed: int, backdrops: Sequence[Pixels]) -> list[Picture]:
+    work.mkdir(exist_ok=True)
+    scenes: list[Picture] = []
+    for first in tqdm(range(0, count, SHARD), "drawing scenes", unit="shard"):
+        pixels, labels = work / f"scenes-{first}.npy", work / f"marks-{first}.npz"
+        if not labels.exists():
+            rng = np.random.default_rng([seed, first])
+            shard = [draw(rng, backdrops) for _ in range(min(SHARD, count - first))]
+            np.save(pixels, np.stack([scene.pixels for scene in shard]))
+            ends = np.cumsum([len(scene.marks) for scene in shard])
+            unfinished = labels.with_suffix(".unfinished.npz")
+            np.savez(unfinished, marks=joined([scene.marks for scene in shard]), ends=ends)
+            unfinished.replace(labels)
+        with np.load(labels) as saved:
+            marks = np.split(saved["marks"], saved["ends"][:-1])
+        scenes += map(Picture, np.asarray(np.load(pixels, mmap_mode="r")), marks)
+    return scenes

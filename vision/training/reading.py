@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 import torch
+from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.classifier import CUT_OFF, FACES, PLACE, SIGNATURE, SKEW, STACKED
-from vision.crops import CONTEXT, LEAST_CONTRAST
+from vision.crops import CONTEXT, cut, normalised, placing
+from vision.frame import Pixels
 from vision.lie import IN_VIEW
-from vision.training.album import MOST_MARKS, Album, Columns, Framing, mixed
 from vision.training.fitting import Task, forward
 from vision.training.marks import (
     ANY_FACE,
@@ -19,120 +20,113 @@ from vision.training.marks import (
     NOT_A_DIE,
     ORDINARY_DESIGNS,
     PIP_DESIGNS,
-    UNDERNEATH,
     UNKNOWN,
+    Marks,
+    Picture,
+    clear_of_dice,
+    joined,
 )
-from vision.training.recolour import glints, recoloured
+from vision.training.recolour import glinting, recoloured
 from vision.training.typefaces import logos
 
-REAL_SHARE, GLINTING = 0.17, 0.1
-REGIONS, OUTLINING = 4, 1.5
-EASY = 0.2  # how often a mastered example returns, against 1 for one that is still misread
+BATCH, REAL_SHARE, STRAYS = 128, 0.17, 8
+EASY = 0.12  # how often a mastered example returns, against 1 for one that is still misread
 
 
 class Reading(Task):
-    glints: Tensor
+    difficulty: Tensor
 
-    def __init__(self, network: nn.Module, side: int, batch: int) -> None:
-        super().__init__(network, batch)
-        self.side = side
+    def __init__(self, network: nn.Module, side: int, drawn: list[Picture], real: list[Picture]) -> None:
+        super().__init__(network)
+        self.side, self.pictures, self.first_real = side, drawn + real, len(drawn)
+        marks = joined([picture.marks for picture in self.pictures])
+        owners = np.repeat(np.arange(len(self.pictures)), [len(picture.marks) for picture in self.pictures])
+        usable = (marks["face"] != IGNORED) & (np.minimum(marks["x"], marks["y"]) > 0)
+        heights, widths = np.array([picture.pixels.shape[:2] for picture in self.pictures])[owners].T
+        usable &= (marks["x"] < widths) & (marks["y"] < heights)
+        self.marks, self.owners = marks[usable], owners[usable]
+        self.drawn_marks = int((self.owners < self.first_real).sum())
+        self.register_buffer("difficulty", torch.full((len(self.marks),), 0.3))
         self.designs = nn.Parameter(
             torch.randn(ORDINARY_DESIGNS + len(logos()), SIGNATURE.stop - SIGNATURE.start) * 0.2
         )
-        self.outliner = nn.Sequential(nn.LazyConv2d(REGIONS * 4**2, 1), nn.PixelShuffle(4))
-        self.outliner(_coarse(forward(network.eval(), torch.zeros(1, 3, side, side)), side))
-        network.train()
-        self.register_buffer("glints", glints(np.random.default_rng(0), side, 2000), persistent=False)
 
-    def begin(self, album: Album) -> None:
-        marks = Columns(*album.table.unbind(2))
-        usable = (marks.face != IGNORED) & (_margin(marks, album.width[:, None], album.height[:, None]) > 0)
-        self.odds = usable * 0.5
-
-    def loss(self, album: Album) -> Tensor:
-        chosen = mixed(self.odds, album.real[:, None], REAL_SHARE).flatten().multinomial(self.batch, True)
-        pictures = chosen // MOST_MARKS
-        marks = Columns(*album.table.flatten(0, 1)[chosen, :, None].unbind(1))
-        framing = _any_framing(marks)
-        crops, bodies = album.cut(pictures, framing, self.side)
-        crops = recoloured(crops, album.real[pictures])
-        glint = self.glints[torch.randint_like(chosen, len(self.glints))]
-        crops += (250 - crops) * glint * (torch.rand_like(marks.x) < GLINTING)[..., None, None]
-        *layers, found = forward(self.network, normalised(crops))
-
-        die = marks.face != NOT_A_DIE
-        margin = _margin(marks, album.width[pictures, None], album.height[pictures, None])
-        cut_off = die & (margin < marks.size * IN_VIEW)
-        face, design = marks.face.where(~cut_off, ANY_FACE), marks.design.where(~cut_off, UNKNOWN)
-        flags = torch.cat([marks.stacked, cut_off], 1)
-        offset = torch.cat(framing.seen(marks.x - framing.x, marks.y - framing.y), 1) * CONTEXT
-        place = torch.cat([offset, (marks.size * CONTEXT / framing.span).log()], 1)
-        skew = torch.cat(framing.seen(marks.skew_across, marks.skew_down), 1) * framing.span
+    def loss(self, rng: Generator) -> Tensor:
+        real = int(BATCH * REAL_SHARE) if self.drawn_marks < len(self.marks) else 0
+        chosen = [*self._choose(rng, 0, self.drawn_marks, BATCH - real)]
+        chosen += self._choose(rng, self.drawn_marks, len(self.marks), real) if real else []
+        rng.shuffle(chosen)
+        crops, labels = zip(
+            *(self._example(rng, n, stray=k < STRAYS) for k, n in enumerate(chosen)), strict=True
+        )
+        found = forward(self.network, torch.from_numpy(normalised(crops)))
+        wanted = torch.tensor(labels, dtype=torch.float32)
+        face, design, flags, place, skew = torch.split(wanted, [1, 1, 2, 3, 2], 1)
+        die = face[:, 0] != NOT_A_DIE
 
         chances = found[:, FACES].log_softmax(1)
         any_face = chances[:, 1:].logsumexp(1, keepdim=True)
         misread = -torch.cat([chances, any_face], 1).gather(1, face.long())[:, 0]
-        flagged = torch.stack([found[:, STACKED], found[:, CUT_OFF]], 1)
-        unflagged = (functional.binary_cross_entropy_with_logits(flagged, flags, reduction="none") * die).sum(
-            1
-        )
+        flagged = found[:, [STACKED, CUT_OFF]]
+        unflagged = functional.binary_cross_entropy_with_logits(flagged, flags, reduction="none").sum(1) * die
         misplaced = (
-            functional.smooth_l1_loss(found[:, PLACE], place, beta=0.03, reduction="none") * die
-        ).sum(1)
+            functional.smooth_l1_loss(found[:, PLACE], place, beta=0.03, reduction="none").sum(1) * die
+        )
         leaning = (found[:, SKEW] - skew.nan_to_num()).abs().sum(1) * ~skew[:, 0].isnan()
         likeness = functional.normalize(found[:, SIGNATURE]) @ functional.normalize(self.designs).T
         unnamed = functional.cross_entropy(
             likeness * 14, design[:, 0].long(), ignore_index=UNKNOWN, reduction="none"
         )
-        unnamed = unnamed * torch.where(face[:, 0] == LOGO, 0.25, 0.03)
-
-        regions = self.outliner(_coarse(layers, self.side))
-        outlined = functional.cross_entropy(regions, _regions(bodies, marks.body), reduction="none")
-        misdrawn = outlined.mean((1, 2)) * (die & (marks.body > 0))[:, 0]
+        unnamed = unnamed * torch.where(face[:, 0] == LOGO, 0.35, 0.05)
 
         hardness = (misread * 2 + unflagged + (leaning - 0.3).relu()).detach()
-        self.odds.view(-1).scatter_reduce_(
-            0, chosen, (EASY + hardness).clamp(max=1), "amax", include_self=False
-        )
+        self.difficulty[chosen[STRAYS:]] = (EASY + hardness[STRAYS:]).clamp(max=1)
         humility = -0.002 * chances.mean(1)
-        return (
-            misread + humility + unflagged + misplaced * 0.7 + leaning * 0.5 + unnamed + misdrawn * OUTLINING
-        ).mean()
+        return (misread + humility + unflagged * 0.7 + misplaced + leaning * 0.6 + unnamed).mean()
+
+    def _choose(self, rng: Generator, start: int, stop: int, count: int) -> list[int]:
+        candidates = rng.integers(start, stop, count * 30)
+        odds = self.difficulty.numpy()[candidates].astype(float)
+        return list(rng.choice(candidates, count, p=odds / odds.sum()).tolist())
+
+    def _example(self, rng: Generator, index: int, stray: bool) -> tuple[Pixels, tuple[float, ...]]:
+        """A crop as an imperfect finder might place it, and what should be said of it."""
+        picture, real = self.pictures[self.owners[index]], index >= self.drawn_marks
+        x, y, size, face, design, skew, stacked = self.marks[index].item()
+        if stray and (miss := _stray_from(rng, picture.marks, x, y, size)):
+            (x, y, size), face, design, skew, stacked = miss, NOT_A_DIE, UNKNOWN, np.full(2, np.nan), False
+        height, width = picture.pixels.shape[:2]
+        cut_off = min(x, y, width - x, height - y) < size * IN_VIEW
+        if cut_off and face != NOT_A_DIE:
+            face, design = ANY_FACE, UNKNOWN
+        across, down, zoom, stretch = rng.normal(0, 0.055 if rng.random() < 0.75 else 0.12, 4).clip(
+            -0.28, 0.28
+        )
+        seen = size * math.exp(zoom * 1.6)
+        # In a steep view only being uppermost tells the top face from a side, so such crops stay upright.
+        steep = not _alone(picture.marks, x, y) if face == NOT_A_DIE else not math.hypot(*skew) < 0.68
+        degrees = rng.normal(0, 12) if steep and not picture.from_above else rng.uniform(0, 360)
+        matrix = placing(x + across * size, y + down * size, seen * CONTEXT, self.side, degrees)
+        middle = (self.side - 1) / 2
+        mirror = -1 if 0 <= design < PIP_DESIGNS and rng.random() < 0.5 else 1
+        matrix[0] = (matrix[0] - (0, 0, middle)) * mirror * math.exp(stretch * 0.6) + (0, 0, middle)
+        offset = (matrix @ (x, y, 1) - middle) * CONTEXT / self.side
+        turned = matrix[:, :2] @ skew * seen * CONTEXT / self.side
+        crop = recoloured(rng, cut(picture.pixels, matrix, self.side), real)
+        if rng.random() < 0.12:
+            crop = glinting(rng, crop)
+        return crop, (face, design, stacked, cut_off, *offset, -zoom * 1.6, *turned)
 
 
-def normalised(crops: Tensor) -> Tensor:
-    """As `vision.crops.normalised`, which has to do without PyTorch."""
-    margin = crops.shape[-1] // 4
-    deviation, mean = torch.std_mean(
-        crops[..., margin:-margin, margin:-margin], (2, 3), correction=0, keepdim=True
-    )
-    return (crops - mean) / (deviation.mean(1, keepdim=True) + LEAST_CONTRAST)
+def _alone(marks: Marks, x: float, y: float) -> bool:
+    near = np.hypot(marks["x"] - x, marks["y"] - y) < marks["size"] * 1.05
+    return not marks["face"][near].any()
 
 
-def _coarse(layers: list[Tensor], side: int) -> Tensor:
-    return [layer for layer in layers if layer.shape[2:] == (side // 8, side // 8)][-1].float()
-
-
-def _regions(bodies: Tensor, own: Tensor) -> Tensor:
-    """Floor, another die, this die, or one beneath. Unless it learns these, a network never sees a stack."""
-    bodies = bodies[:, 1::2, 1::2]
-    return (bodies > 0).long() + (bodies == own[..., None]) + 2 * (bodies == UNDERNEATH)
-
-
-def _margin(marks: Columns, width: Tensor, height: Tensor) -> Tensor:
-    return torch.stack([marks.x, marks.y, width - marks.x, height - marks.y]).amin(0)
-
-
-def _any_framing(marks: Columns) -> Framing:
-    """As an imperfect finder might place each crop."""
-    careless, turn, flip = torch.rand(3, *marks.x.shape)
-    errors = torch.randn(5, *marks.x.shape) * torch.where(careless < 0.25, 0.12, 0.055)
-    across, down, zoom, stretch, tilt = errors.clamp(-0.28, 0.28)
-    mirrored = (marks.design >= 0) & (marks.design < PIP_DESIGNS) & (flip < 0.5)
-    return Framing(
-        marks.x + across * marks.size,
-        marks.y + down * marks.size,
-        marks.size * CONTEXT * (zoom * 1.6).exp(),
-        torch.where(marks.upright > 0, tilt * 3, turn * 2 * math.pi),
-        (stretch * 0.6).exp() * torch.where(mirrored, -1, 1),
-    )
+def _stray_from(
+    rng: Generator, marks: Marks, x: float, y: float, size: float
+) -> tuple[float, float, float] | None:
+    """A crop near a die but not of it: a side face, a single pip, the gap between two."""
+    across, down = rng.normal(0, 0.7, 2) * size
+    stray = (x + across, y + down, size * math.exp(rng.normal(-0.15, 0.5)))
+    return stray if clear_of_dice(marks, *stray) else None

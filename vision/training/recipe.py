@@ -1,80 +1,80 @@
 """The steps from photos and fonts to weights."""
 
-import math
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from tqdm import tqdm
 
 from vision.classifier import GLANCE_SIDE, STUDY_SIDE, Classifier
 from vision.finder import Finder
-from vision.training import clutter, networks, photos, relabelling, typefaces
-from vision.training.album import Album
+from vision.training import networks, photos, relabelling
 from vision.training.finding import Finding
 from vision.training.fitting import Task, fit
-from vision.training.marks import Picture
-from vision.training.pool import Pool
+from vision.training.pool import drawn_scenes
 from vision.training.reading import Reading
+from vision.training.scenes import training_scene, tray_scene
 
-DRAFT_ROUNDS, ROUNDS, STEPS, SHARD_SCENES = 10, 110, 500, 10
-BATCHES = {"finder": 20, "glance": 160, "study": 96}
-SIDES = {"glance": GLANCE_SIDE, "study": STUDY_SIDE}
-LONG_SIDES = (160, 320, 640)  # at which the draft finder is run on photos to collect its mistakes
+SCENES, TRAY_SCENES = 18_000, 4_000
+DRAFT_STEPS = {"finder": 5_000, "glance": 4_000}
+STEPS = {"finder": 28_000, "glance": 40_000, "study": 32_000}
+TRAY_STEPS = {"glance": 9_000, "study": 5_000}
+RATE, TRAY_RATE = 0.015, 0.005
+# Long sides at which the finder is run to collect its mistakes.
+PHOTO_SCALES, SCENE_SCALES = (160, 320, 640), (128, 192, 256, 448)
 
 
 @dataclass(frozen=True)
 class Run:
     work: Path
     seed: int
-    effort: float  # the share of the full recipe's examples
+    effort: float  # the share of the full recipe's scenes and steps
 
     def make_weights(self, photo_folder: Path) -> Path:
         """Carry on from whatever is in the work folder, and return the folder of finished weights."""
-        cv2.setNumThreads(0)  # its threads would not survive in the processes that draw
-        rng = np.random.default_rng(self.seed)
-        real = [
-            picture for folder in photos.training_sets(photo_folder) for picture in photos.pictures(folder)
-        ]
-        backdrops, scenes = photos.backdrops(rng, real), self._share(SHARD_SCENES)
-        # Loaded here, so that a missing package is named at once and every process shares one copy.
-        typefaces.families(held_out=False), clutter.photographs(), clutter.cut_outs()
+        draft, rough, weights = (self.work / name for name in ("draft", "rough", "weights"))
+        real = [list(photos.pictures(folder)) for folder in photos.training_sets(photo_folder)]
+        every_photo = [picture for pictures in real for picture in pictures]
+        for folder in (draft, rough, weights):
+            folder.mkdir(parents=True, exist_ok=True)
+        backdrops = photos.backdrops(np.random.default_rng(self.seed), every_photo)
+        drawn = drawn_scenes(training_scene, self.work / "tables", self._share(SCENES), self.seed, backdrops)
+        trays = drawn_scenes(
+            tray_scene, self.work / "trays", self._share(TRAY_SCENES), self.seed + 1, backdrops
+        )
         torch.manual_seed(self.seed)
-        batches = {name: self._share(batch) for name, batch in BATCHES.items()}
-        drafted: dict[str, Task] = {
-            "finder": Finding(networks.finder(), batches["finder"]),
-            "glance": Reading(networks.glance(), GLANCE_SIDE, batches["glance"]),
-        }
-        study = Reading(networks.study(), STUDY_SIDE, batches["study"])
+        finder, glance, study = networks.finder(), networks.glance(), networks.study()
 
-        draft = self._train("draft", drafted, DRAFT_ROUNDS, Pool((self.seed, 0), scenes, backdrops), [])
-        _relabel(rng, real, draft)
-        pool, albums = Pool((self.seed, 1), scenes, backdrops, draft), [Album.of(real, real=True)]
-        real.clear()  # gigabytes, of which the album is a copy
-        return self._train("weights", {**drafted, "study": study}, ROUNDS, pool, albums)
+        # The photos' boxes are loose, so networks that have seen only drawn dice find their faces first.
+        self._train(Finding(finder, drawn, []), DRAFT_STEPS, draft / "finder.onnx", None)
+        self._train(Reading(glance, GLANCE_SIDE, drawn, []), DRAFT_STEPS, draft / "glance.onnx", GLANCE_SIDE)
+        drafted = Classifier(draft / "glance.onnx", GLANCE_SIDE)
+        for picture in tqdm(every_photo, "centring real dice"):
+            relabelling.centre_marks(picture, drafted)
+        self._train(Finding(finder, drawn, real), STEPS, weights / "finder.onnx", None)
 
-    def _train(self, stage: str, tasks: dict[str, Task], rounds: int, pool: Pool, real: list[Album]) -> Path:
-        folder = self.work / stage
-        folder.mkdir(parents=True, exist_ok=True)
-        albums, steps = partial(pool.albums, real), self._share(STEPS)
-        fit(list(tasks.values()), albums, rounds, steps, self.seed, folder.with_suffix(".pt"))
-        for name, task in tasks.items():
-            networks.export(task.network, SIDES.get(name), folder / f"{name}.onnx")
-        return folder
+        # The draft finder is wrong more often than the finished one, so it finds more to learn from.
+        proposer = Finder(draft)
+        for picture in tqdm(every_photo, "false spots in photos"):
+            relabelling.mark_false_spots(picture, proposer, PHOTO_SCALES, most=8)
+            relabelling.ignore_unlabelled(picture, drafted)
+        for n, picture in enumerate(tqdm(drawn + trays, "false spots in scenes")):
+            relabelling.mark_false_spots(picture, proposer, (SCENE_SCALES[n % len(SCENE_SCALES)],), most=5)
+        for name, network, side in (("glance", glance, GLANCE_SIDE), ("study", study, STUDY_SIDE)):
+            general = Reading(network, side, drawn, every_photo)
+            self._train(general, STEPS, rough / f"{name}.onnx", side)
+            finishing = Reading(network, side, trays + drawn[: len(trays)], every_photo)
+            finishing.designs = general.designs
+            self._train(finishing, TRAY_STEPS, weights / f"{name}.onnx", side, TRAY_RATE)
+        return weights
+
+    def _train(
+        self, task: Task, steps: dict[str, int], path: Path, side: int | None, rate: float = RATE
+    ) -> None:
+        checkpoint = self.work / f"{path.parent.name}-{path.stem}.pt"
+        fit(task, self._share(steps[path.stem]), rate, self.seed, checkpoint)
+        networks.export(task.network, side, path)
 
     def _share(self, count: int) -> int:
-        """Effort is split evenly between more steps and larger batches."""
-        return max(2, round(count * math.sqrt(self.effort)))
-
-
-def _relabel(rng: np.random.Generator, real: list[Picture], draft: Path) -> None:
-    """The photos' boxes are loose, so networks that have seen only drawn dice find their faces."""
-    finder, glance = Finder(draft), Classifier(draft / "glance.onnx", GLANCE_SIDE)
-    for picture in tqdm(real, "marking photos"):
-        relabelling.centre_marks(picture, glance)
-        relabelling.mark_false_spots(picture, finder, LONG_SIDES, most=8)
-        relabelling.mark_strays(rng, picture, tries=3)
-        relabelling.ignore_unlabelled(picture, glance)
+        return max(2, round(count * self.effort))

@@ -1,9 +1,6 @@
-"""Improves the marks that training learns from, mostly by using half-trained networks."""
-
-import math
+"""Uses half-trained networks to improve the marks that the next round learns from."""
 
 import numpy as np
-from numpy.random import Generator
 
 from vision.classifier import Classifier
 from vision.finder import Finder, Spot
@@ -43,16 +40,6 @@ def ignore_unlabelled(picture: Picture, classifier: Classifier) -> None:
 
 def _spots(marks: Marks) -> list[Spot]:
     return [Spot(x, y, size, 1) for x, y, size in marks[["x", "y", "size"]].tolist()]
-
-
-def mark_strays(rng: Generator, picture: Picture, tries: int) -> None:
-    """Spots near a die but not on it: a side face, a single pip, the gap between two."""
-    dice = picture.marks[is_die(picture.marks)]
-    for die in rng.choice(dice, tries) if len(dice) else ():
-        x, y = (die["x"], die["y"]) + rng.normal(0, 0.7, 2) * die["size"]
-        size = die["size"] * math.exp(rng.normal(-0.15, 0.5))
-        if clear_of_dice(picture.marks, x, y, size):
-            picture.marks = joined([picture.marks, mark(x, y, size, NOT_A_DIE)])
 
 
 def mark_false_spots(picture: Picture, finder: Finder, long_sides: tuple[int, ...], most: int) -> None:

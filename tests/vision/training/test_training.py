@@ -1,5 +1,4 @@
 import json
-import math
 
 import cv2
 import numpy as np
@@ -7,30 +6,14 @@ import pytest
 import torch
 from click.testing import CliRunner
 
-from vision import crops
 from vision.classifier import GLANCE_SIDE
 from vision.network import Network
 from vision.render.dice import draw_die
 from vision.render.markings import plain_typeface
 from vision.render.props import tray_floor
-from vision.training import (
-    bodies,
-    clutter,
-    fitting,
-    materials,
-    networks,
-    photos,
-    pool,
-    reading,
-    recipe,
-    surfaces,
-    typefaces,
-)
+from vision.training import clutter, fitting, materials, networks, photos, reading, surfaces
 from vision.training import scenes as drawing
 from vision.training.__main__ import main
-from vision.training.album import Album, Framing
-from vision.training.bodies import Seat
-from vision.training.marks import Picture, joined
 
 
 @pytest.fixture(autouse=True)
@@ -38,9 +21,8 @@ def packages(monkeypatch):
     """OpenCV's lettering and drawn pictures stand in for Debian's fonts and photographs."""
     monkeypatch.setattr(clutter, "photographs", lambda: [tray_floor(320, 240)])
     monkeypatch.setattr(clutter, "cut_outs", lambda: [np.full((40, 60, 4), 200, np.uint8)])
-    for module in (materials, typefaces):
-        monkeypatch.setattr(module, "families", lambda held_out: [[plain_typeface]])
-    for module in (bodies, materials, reading, surfaces):
+    monkeypatch.setattr(materials, "families", lambda held_out: [[plain_typeface]])
+    for module in (drawing, reading, surfaces):
         monkeypatch.setattr(module, "logos", lambda: [(plain_typeface, "@"), (plain_typeface, "#")])
 
 
@@ -75,9 +57,7 @@ def test_a_folder_without_training_photos_is_refused_in_one_line(tmp_path):
     assert result.output == f'Error: no folder in {tmp_path} has a labels.json with "use": "train"\n'
 
 
-def test_the_same_seed_gives_the_same_weights(tmp_path, monkeypatch):
-    monkeypatch.setattr(pool, "SHARDS", 2)
-    monkeypatch.setattr(recipe, "ROUNDS", 2)
+def test_the_same_seed_gives_the_same_weights(tmp_path):
     photo_set(tmp_path / "photos" / "mixed-colours", "train")
     made = []
     for work in (tmp_path / "first", tmp_path / "second"):
@@ -90,48 +70,35 @@ def test_the_same_seed_gives_the_same_weights(tmp_path, monkeypatch):
     assert made[0] == made[1]
 
 
-def test_a_stopped_run_ends_where_an_unbroken_one_does(tmp_path):
-    album = Album.of([drawing.training_scene(np.random.default_rng(0), [])], real=False)
+def test_a_stopped_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "SAVE_EVERY", 2)
+    scenes = [drawing.training_scene(np.random.default_rng(0), [])]
 
-    def train(name, stop_at=None):
+    def train(name, stop_after=None):
         torch.manual_seed(0)
-        task, played = reading.Reading(networks.glance(), GLANCE_SIDE, 8), []
+        task = reading.Reading(networks.glance(), GLANCE_SIDE, scenes, [])
+        loss, steps = task.loss, []
 
-        def albums(rounds):
-            for number in rounds:
-                if number == stop_at:
-                    raise KeyboardInterrupt
-                played.append(number)
-                yield album
+        def counted(rng):
+            if len(steps) == stop_after:
+                raise KeyboardInterrupt
+            steps.append(rng)
+            return loss(rng)
 
-        fitting.fit([task], albums, 5, 2, 0, tmp_path / name)
-        return task.state_dict(), played
+        task.loss = counted
+        fitting.fit(task, 5, 0.01, 0, tmp_path / name)
+        return task.state_dict(), len(steps)
 
     with pytest.raises(KeyboardInterrupt):
-        train("stopped.pt", stop_at=2)
-    resumed, played = train("stopped.pt")
-    assert played == [2, 3, 4]
+        train("stopped.pt", stop_after=3)
+    resumed, steps = train("stopped.pt")
+    assert steps == 3
     torch.testing.assert_close(resumed, train("unbroken.pt")[0], rtol=0, atol=0)
-
-
-def test_training_sees_a_crop_as_the_reader_does():
-    pictures = [Picture(tray_floor(width, 200), joined([])) for width in (150, 300)]
-    draw_die(pictures[1].pixels, 5, 270, 80, 56, 0.3)
-    framing = Framing(*torch.tensor([270.3, 80.1, 101, 0.5, 1])[:, None, None])
-    trained_on = reading.normalised(Album.of(pictures, real=False).cut(torch.tensor([1]), framing, 48)[0])
-    read = crops.cut(pictures[1].pixels, crops.placing(270.3, 80.1, 101, 48, math.degrees(0.5)), 48)
-    assert np.abs(trained_on.numpy() - crops.normalised([read])).mean() < 0.01
-
-
-def test_drawn_dice_touch_but_never_pass_through_each_other():
-    square = Seat(0, 40, 0)
-    assert not square.clashes(Seat(41, 40, 0))
-    assert square.clashes(Seat(41, 40, math.pi / 4))
 
 
 def test_opencv_runs_an_exported_network_as_pytorch_does(tmp_path):
     torch.manual_seed(0)
-    network, batch = networks.glance().eval(), torch.randn(3, 3, GLANCE_SIDE, GLANCE_SIDE)
+    network, batch = networks.glance(), torch.randn(3, 3, GLANCE_SIDE, GLANCE_SIDE)
     networks.export(network, GLANCE_SIDE, tmp_path / "glance.onnx")
     exported = Network(tmp_path / "glance.onnx")(batch.numpy())
     np.testing.assert_allclose(exported, network(batch).detach().numpy(), atol=1e-3)
