@@ -23,7 +23,8 @@ __all__ = ["FaceReader", "Logo", "Spot"]
 # Confidence in a value.
 SURE, PLAIN = 0.92, 0.99
 # Evidence that something is a d6.
-WORTH_STUDYING, LIKELY_A_DIE, SURELY_A_DIE, PLAINLY_A_DIE = -3.0, 1.25, 2.3, 3.5
+WORTH_STUDYING, LIKELY_A_DIE, SURELY_A_DIE, PLAINLY_A_DIE = -3.0, 0.8, 2.3, 3.5
+LIKELY_IN_CLUTTER, CLUTTER = 2.1, 2  # where at least so many other things looked like dice
 
 # Each is a turn in degrees and a zoom. Only an upright crop can tell a top face from a side in a steep view.
 UPRIGHT_STUDIES = ((12, 1.08), (-12, 0.96))
@@ -34,6 +35,7 @@ ODD_SIZE = 1.8  # times that of the plain dice, either way: more than 20 mm is o
 
 # The finder is at its best on dice between these sizes, in its own pixels.
 SMALL, LARGE = 11, 56
+SMALL_IF_PUZZLED = 40
 
 
 class FaceReader:
@@ -50,22 +52,41 @@ class FaceReader:
         return self._finder.find(pixels)
 
     def read(self, pixels: Pixels, logos: Sequence[Logo] = ()) -> list[Die]:
+        height, width = pixels.shape[:2]
         dice = self.opinions(pixels)
-        doubts = lie.doubts(dice, pixels.shape[1], pixels.shape[0])
-        return [self._die(pixels, die, doubt, logos) for die, doubt in zip(dice, doubts, strict=True)]
+        leans = lie.leans(dice, width, height)
+        if leaning := [n for n, lean in enumerate(leans) if lean > lie.PERHAPS_COCKED]:
+            for n in leaning:
+                dice[n] = self._studied(pixels, dice[n].spot) or dice[n]
+            leans = lie.leans(dice, width, height)
+        return [
+            self._die(pixels, die, lie.doubt(die, lean, width, height), logos)
+            for die, lean in zip(dice, leans, strict=True)
+        ]
 
     def opinions(self, pixels: Pixels) -> list[Opinion]:
         """What the networks make of each d6."""
-        dice = self._examine(pixels, self.find(pixels))
-        for long_side in _other_scales(dice, max(pixels.shape[:2])):
-            settled = [die.spot for die in dice if _is_plain(die)]
-            spots = [
-                spot for spot in self._finder.find(pixels, long_side) if not any(map(spot.overlaps, settled))
-            ]
-            dice += self._examine(pixels, spots)
-        return _one_for_each_die(dice)
+        spots = self.find(pixels)
+        dice, puzzled = self._examine(pixels, spots)
+        cluttered = _is_cluttered(spots, dice)
+        others = _other_scales(dice, max(pixels.shape[:2]), SMALL)
+        for long_side in others:
+            dice += self._search_again(pixels, dice, long_side)
+        if puzzled and not others:
+            for long_side in _other_scales(dice, max(pixels.shape[:2]), SMALL_IF_PUZZLED):
+                # Clutter gets a second chance too, so among it only what is plain counts.
+                found = self._search_again(pixels, dice, long_side)
+                dice += [die for die in found if _is_plain(die) or not cluttered]
+        least = LIKELY_IN_CLUTTER if cluttered else LIKELY_A_DIE
+        return _one_for_each_die([die for die in dice if _evidence(die) > least])
 
-    def _examine(self, pixels: Pixels, spots: list[Spot]) -> list[Opinion]:
+    def _search_again(self, pixels: Pixels, dice: list[Opinion], long_side: int) -> list[Opinion]:
+        settled = [die.spot for die in dice if _is_plain(die)]
+        spots = self._finder.find(pixels, long_side)
+        return self._examine(pixels, [spot for spot in spots if not any(map(spot.overlaps, settled))])[0]
+
+    def _examine(self, pixels: Pixels, spots: list[Spot]) -> tuple[list[Opinion], bool]:
+        """The dice at these spots, and whether a spot that was worth studying still makes no sense."""
         plain, doubtful = [], []
         for spot, glance in zip(spots, self._glance.look(pixels, spots), strict=True):
             if _is_plain(glance):
@@ -73,7 +94,9 @@ class FaceReader:
             elif _evidence(glance) > WORTH_STUDYING:
                 doubtful.append(spot if glance.d6 < 0.5 else glance.spot)
         doubtful = [spot for spot in doubtful if not any(_part_of(spot, die) for die in plain)]
-        return plain + [opinion for spot in doubtful if (opinion := self._studied(pixels, spot))]
+        studied = [self._studied(pixels, spot) for spot in doubtful]
+        puzzled = not all(opinion and opinion.confidence > SURE for opinion in studied)
+        return plain + [opinion for opinion in studied if opinion], puzzled
 
     def _studied(self, pixels: Pixels, spot: Spot) -> Opinion | None:
         def looks(studies: Sequence[tuple[int, float]]) -> list[Opinion]:
@@ -112,6 +135,17 @@ def _is_plain(opinion: Opinion) -> bool:
     return opinion.confidence > PLAIN and opinion.stacked < lie.STACKED and _evidence(opinion) > PLAINLY_A_DIE
 
 
+def _is_cluttered(spots: list[Spot], dice: list[Opinion]) -> bool:
+    things, strays = [die.spot for die in dice], 0
+    for spot in spots:
+        if all(
+            math.dist((spot.x, spot.y), (other.x, other.y)) > max(spot.size, other.size) for other in things
+        ):
+            things.append(spot)
+            strays += 1
+    return strays >= CLUTTER
+
+
 def _log_odds(chance: float) -> float:
     return math.log((chance + 1e-3) / (1 - chance + 1e-3))
 
@@ -148,9 +182,9 @@ def _part_of(spot: Spot, die: Opinion) -> bool:
     return abs(complex(spot.x, spot.y) - die.body) < size * (0.8 if spot.size < 0.6 * size else 0.45)
 
 
-def _other_scales(dice: list[Opinion], long_side: int) -> list[int]:
+def _other_scales(dice: list[Opinion], long_side: int, small: float) -> list[int]:
     sizes = [die.spot.size * LONG_SIDE / long_side for die in dice]
-    closer = min(sizes, default=0) < SMALL and long_side > LONG_SIDE
+    closer = min(sizes, default=0) < small and long_side > LONG_SIDE
     further = max(sizes, default=np.inf) > LARGE
     return [LONG_SIDE * 2] * closer + [LONG_SIDE // 2] * further
 

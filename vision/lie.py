@@ -9,27 +9,24 @@ from vision.die import Doubt
 
 IN_VIEW = 0.4  # in edges from the face's centre: nearer to the picture's border, a pip may be out of view
 STACKED = 0.5
-COCKED = 0.4  # the difference in skew, roughly radians, from how a flat die would look in that place
+COCKED = 0.3  # the difference in skew, roughly radians, from how a flat die would look in that place
+PERHAPS_COCKED = 0.24  # worth a study, since a glance that is off centre misjudges a lean
 
 # Views that a camera may have: how fast skew grows away from the picture's centre, and its upward tilt.
 SPREADS = np.linspace(0, 1.2, 5)
 UPRIGHT_TILTS = np.linspace(0, -1j, 8)
 
 
-def doubts(dice: Sequence[Opinion], width: int, height: int) -> list[Doubt | None]:
-    found: list[Doubt | None] = []
-    for die, lean in zip(dice, _leans(dice, width, height), strict=True):
-        spot = die.spot
-        if min(spot.x, spot.y, width - spot.x, height - spot.y) < IN_VIEW * spot.size:
-            found.append("cut-off")
-        elif die.stacked > STACKED:
-            found.append("stacked")
-        else:
-            found.append("cocked" if lean > COCKED else None)
-    return found
+def doubt(die: Opinion, lean: float, width: int, height: int) -> Doubt | None:
+    spot = die.spot
+    if min(spot.x, spot.y, width - spot.x, height - spot.y) < IN_VIEW * spot.size:
+        return "cut-off"
+    if die.stacked > STACKED:
+        return "stacked"
+    return "cocked" if lean > COCKED else None
 
 
-def _leans(dice: Sequence[Opinion], width: int, height: int) -> list[float]:
+def leans(dice: Sequence[Opinion], width: int, height: int) -> list[float]:
     """How far each die is from flat, in the view that explains the dice best.
 
     One die alone cannot tell a cocked die from a tilted camera. But flat dice all agree on the camera's tilt,
@@ -43,7 +40,7 @@ def _leans(dice: Sequence[Opinion], width: int, height: int) -> list[float]:
     )
     tilts = skews - SPREADS[:, None] * places
     views = np.hstack([np.tile(UPRIGHT_TILTS, (len(SPREADS), 1)), tilts])
-    leans = np.abs(tilts[:, None] - views[..., None])
-    costs = np.minimum(leans, COCKED).sum(axis=2) + 0.1 * np.abs(views)
+    gaps = np.abs(tilts[:, None] - views[..., None])
+    costs = np.minimum(gaps, COCKED).sum(axis=2) + 0.1 * np.abs(views)
     costs[:, len(UPRIGHT_TILTS) :] += COCKED
-    return list(leans.reshape(-1, len(dice))[costs.argmin()].tolist())
+    return list(gaps.reshape(-1, len(dice))[costs.argmin()].tolist())
