@@ -54,7 +54,9 @@ class Finder:
         scaled = cv2.addWeighted(
             strip, gain, strip, 0, -0.5, dtype=cv2.CV_32F
         )  # one pass, where NumPy takes three
-        logits, across, down, scale = self._network(np.asarray(scaled).reshape(1, *planes.shape))[0]
+        logits, across, down, scale = self._network(np.asarray(scaled, np.float32).reshape(1, *planes.shape))[
+            0
+        ]
         y, x = np.nonzero(logits > math.log(LEAST_SCORE / (1 - LEAST_SCORE)))
         sizes = USUAL_SIZE * np.exp(scale[y, x] / 2)
         found = (

@@ -89,7 +89,7 @@ class _Landmarks:
         self.blur = blur
         picture = _softened(backdrop, blur).astype(np.float32)
         across, down = (cv2.Sobel(picture, -1, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))
-        slope = cv2.magnitude(across, down)
+        slope = np.sqrt(across * across + down * down)  # cv2.magnitude rounds differently from call to call
         y, x = _peaks(slope)
         strong = slope[y, x] > max(FAINTEST_SLOPE / (1 + blur), 0.2 * quantile(slope[y, x], 0.95))
         y, x = y[strong], x[strong]
