@@ -48,15 +48,10 @@ class Finder:
         columns, rows = (max(1, round(extent * shrink / (2 * CELL))) * 2 * CELL for extent in (width, height))
         # Eight samples for each pixel, from two rows: averaging every row would cost as much as the network.
         small = cv2.resize(cv2.resize(pixels, (2 * columns, rows)), (columns, rows))
-        planes = np.array(cv2.split(small))
-        gain = 1 / max(int(planes.max()), 40)  # brightens a dim picture
-        strip = planes.reshape(-1, columns)
-        scaled = cv2.addWeighted(
-            strip, gain, strip, 0, -0.5, dtype=cv2.CV_32F
-        )  # one pass, where NumPy takes three
-        logits, across, down, scale = self._network(np.asarray(scaled, np.float32).reshape(1, *planes.shape))[
-            0
-        ]
+        planes = np.array(cv2.split(small), np.float32)
+        planes *= 1 / max(int(small.max()), 40)  # brightens a dim picture
+        planes -= 0.5
+        logits, across, down, scale = self._network(planes[None])[0]
         y, x = np.nonzero(logits > math.log(LEAST_SCORE / (1 - LEAST_SCORE)))
         sizes = USUAL_SIZE * np.exp(scale[y, x] / 2)
         found = (
