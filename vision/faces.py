@@ -136,14 +136,13 @@ def _is_plain(opinion: Opinion) -> bool:
 
 
 def _is_cluttered(spots: list[Spot], dice: list[Opinion]) -> bool:
-    things, strays = [die.spot for die in dice], 0
+    things = [die.spot for die in dice]
     for spot in spots:
         if all(
             math.dist((spot.x, spot.y), (other.x, other.y)) > max(spot.size, other.size) for other in things
         ):
             things.append(spot)
-            strays += 1
-    return strays >= CLUTTER
+    return len(things) - len(dice) >= CLUTTER
 
 
 def _log_odds(chance: float) -> float:

@@ -7,12 +7,10 @@ RIGHT = 440  # where the outline ends, in pixels; the last die stops a little be
 
 
 def throw_across_the_outline(tabletop):
-    places = iter([200 + 240j, RIGHT + 10 + 200j])
-    tabletop.scene._free_place = lambda: next(places)
     right = RIGHT / 640
     tabletop.capture.tracker.outline = ((0.05, 0.05), (right, 0.05), (right, 0.95), (0.05, 0.95))
     tabletop.play()
-    tabletop.play(tabletop.scene.throw("3 5"), then=0.6)
+    tabletop.play(tabletop.scene.throw("3 5", places=[200 + 240j, RIGHT + 10 + 200j]), then=0.6)
     return tabletop.latest
 
 

@@ -7,7 +7,7 @@ import cv2
 
 from vision.frame import Pixels
 from vision.tracking.hands import Box, Intrusion, box_of, outlines
-from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, likeness, square
+from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, bridge, likeness, square
 
 # In die edges.
 WIDEST = 11.0  # a handful of dice in a row are no wider
@@ -76,11 +76,7 @@ def only_shifted(box: Box, view: View, earlier: View) -> bool:
 
 
 def changed_boxes(moving: Pixels, scale: Scale) -> list[Box]:
-    return [box_of(outline) for outline in outlines(cv2.dilate(moving, _bridge(scale)))]
-
-
-def _bridge(scale: Scale) -> Pixels:
-    return square(min(max(0.4 * scale.edge, 5), 9))
+    return [box_of(outline) for outline in outlines(cv2.dilate(moving, bridge(scale.edge)))]
 
 
 def find_blurs(
@@ -89,13 +85,13 @@ def find_blurs(
     """`moved` is what had moved shortly before `moving`."""
     edge = scale.edge
     hand = cv2.dilate(intrusion.hand, square(0.5 * edge))
-    bridge = _bridge(scale)
+    kernel = bridge(edge)
     blurs = []
-    for outline in outlines(cv2.dilate(moving, bridge)):
+    for outline in outlines(cv2.dilate(moving, kernel)):
         left, top, width, height = cv2.boundingRect(outline)
         box = box_of(outline)
         pixels = cv2.countNonZero(moving[box])
-        thickness, length = (side + 1 - len(bridge) for side in sorted(cv2.minAreaRect(outline)[1]))
+        thickness, length = (side + 1 - len(kernel) for side in sorted(cv2.minAreaRect(outline)[1]))
         on_hand = cv2.countNonZero(cv2.bitwise_and(moving[box], hand[box])) > 0.1 * pixels
         if (
             pixels < FEWEST_PIXELS

@@ -6,10 +6,9 @@ import cv2
 import numpy as np
 
 from vision.frame import Pixels
-from vision.tracking.view import Scale, View, square
+from vision.tracking.view import Scale, View, bridge, square
 
 # In die edges.
-GAP = 0.4  # breaks in an outline up to this long are bridged
 SHORTEST_ARM = 3.0
 SMALLEST_ARM_AREA = 5.0
 LARGEST_BUNCH_AREA = 22.0
@@ -83,7 +82,7 @@ def box_of(outline: Pixels) -> Box:
 
 def _sharp_changes(view: View, backdrop: View, scale: Scale) -> Pixels:
     changes = scale.trimmed(view.changes(backdrop, scale.threshold))
-    return cv2.morphologyEx(changes, cv2.MORPH_CLOSE, square(min(max(GAP * scale.edge, 5), 9)))
+    return cv2.morphologyEx(changes, cv2.MORPH_CLOSE, bridge(scale.edge))
 
 
 def _filled(outline: Pixels, like: Pixels) -> Pixels:

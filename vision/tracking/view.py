@@ -101,7 +101,7 @@ def outline_mask(outline: Outline | None, shape: tuple[int, ...]) -> Pixels:
 
 def likeness(picture: Pixels, part: Pixels) -> float:
     """The best correlation of `part` with any place in the picture."""
-    return float(cv2.matchTemplate(picture, part, cv2.TM_CCOEFF_NORMED).max())
+    return best_match(picture, part)[0]
 
 
 def best_match(picture: Pixels, part: Pixels) -> tuple[float, tuple[float, float]]:
@@ -117,6 +117,11 @@ def above(picture: Pixels, threshold: float) -> Pixels:
 
 def square(side: float) -> Pixels:
     return np.ones((int(side) | 1,) * 2, np.uint8)
+
+
+def bridge(edge: float) -> Pixels:
+    """The kernel that joins the pieces of a broken outline, for dice of this edge."""
+    return square(min(max(0.4 * edge, 5), 9))
 
 
 def sample(picture: Pixels) -> Pixels:

@@ -9,7 +9,7 @@ from vision.tracking.hands import area_of_new_things
 from vision.tracking.view import Scale, View
 
 # In seconds.
-SHORTEST_VISIT = 0.15  # no hand is in and out sooner, but a jolt is over
+LONGEST_JOLT = 0.15  # no hand is in and out sooner, but a jolt is over
 LONGEST_POUR = 1.2
 
 STAYED = 0.65  # of the most that it covered; dice shrink a little as they fall
@@ -33,7 +33,7 @@ class Visit:
 
     @property
     def is_fleeting(self) -> bool:
-        return self.until - self.since < SHORTEST_VISIT
+        return self.until - self.since < LONGEST_JOLT
 
     @property
     def is_brief(self) -> bool:
