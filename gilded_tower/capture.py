@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 
 from gilded_tower.photos import cropped_photo
-from gilded_tower.rim import with_rim_read
 from table import commands
 from table.table import Table
 from vision.die import Die
@@ -22,7 +21,6 @@ class Capture:
         divert: Callable[[Landed], bool] = lambda _: False,
     ) -> None:
         self.tracker = Tracker(read)
-        self._read = read
         self._table = table
         self._divert = divert
 
@@ -30,8 +28,6 @@ class Capture:
         """The rolls that this frame began or changed."""
         rolls = []
         for sighting in self.tracker.see(frame):
-            if isinstance(sighting, Landed):
-                sighting = with_rim_read(sighting, self.tracker.outline, self._read)
             if isinstance(sighting, Tumbling):
                 self._table.submit(commands.Tumbling())
             elif isinstance(sighting, Calmed) or self._divert(sighting):

@@ -4,6 +4,7 @@ import itertools
 import math
 import statistics
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -27,6 +28,7 @@ SHORTEST_VISIT = 0.35  # of a hand; a bunch of dice crossing the picture's rim i
 
 READINGS_IN_DOUBT = 3
 MOST_READINGS = 6
+WITH_CORNERS = 1.4  # edges that a turned die spans
 
 Read = Callable[[Pixels], list[Die]]
 
@@ -90,7 +92,7 @@ class _Watch:
         return self._watcher.edge
 
     def suits(self, frame: Frame, outline: Outline | None) -> bool:
-        adrift = self._watcher.is_adrift and not self._in_flight
+        adrift = self._watcher.sway.is_adrift and not self._in_flight
         return outline == self._outline and frame.small.shape == self._inside.shape and not adrift
 
     def see(self, frame: Frame) -> Landed | None:
@@ -193,7 +195,7 @@ class _Watch:
         watcher.set_apart([seen.patch for seen in found])
         watcher.legible = [seen.patch for seen in found if seen.die.doubt is None]
         self._admit_poured()
-        inside = [seen for seen in found if seen.patch.share(self._inside)]
+        inside = [seen for seen in found if seen.patch.share(self._inside, WITH_CORNERS)]
         self._any_moving = any(watcher.is_moving(seen.patch) for seen in inside)
         reading = [seen for seen in inside if not self._judge.is_held(seen.patch)]
         if sizes := [seen.patch.edge for seen in reading if seen.die.doubt is None]:
@@ -215,9 +217,13 @@ class _Watch:
         return self._landing(frame, throw, frame.full() if pixels is None else pixels) if throw else None
 
     def _landing(self, frame: Frame, throw: Throw, pixels: Pixels) -> Landed:
-        thrown = {*throw.new, *throw.doubtful}
-        old = {
-            track.number: track.seen.die for track in self._judge.tray.tracks if track.number not in thrown
-        }
+        thrown, tracks = {*throw.new, *throw.doubtful}, self._judge.tray.tracks
+        old = {track.number: track.seen.die for track in tracks if track.number not in thrown}
+        new = {track.number: self._explained(track.seen) for track in tracks if track.number in throw.new}
         hand, self._meddled, self._landed_at = self._meddled, False, frame.seconds
-        return Landed(frame.seconds, throw.since, throw.new, throw.doubtful, old, hand, pixels)
+        return Landed(frame.seconds, throw.since, new, throw.doubtful, old, hand, pixels)
+
+    def _explained(self, seen: Seen) -> Die:
+        """An unreadable die that lies across the outline is said to be cut off."""
+        across = seen.die.doubt == "unreadable" and seen.patch.share(self._inside, WITH_CORNERS) < 1
+        return replace(seen.die, doubt="cut-off") if across else seen.die

@@ -81,8 +81,7 @@ def box_of(outline: Pixels) -> Box:
 
 
 def _sharp_changes(view: View, backdrop: View, scale: Scale) -> Pixels:
-    changes = scale.trimmed(view.changes(backdrop, scale.threshold))
-    return cv2.morphologyEx(changes, cv2.MORPH_CLOSE, bridge(scale.edge))
+    return cv2.morphologyEx(scale.changes(view, backdrop), cv2.MORPH_CLOSE, bridge(scale.edge))
 
 
 def _filled(outline: Pixels, like: Pixels) -> Pixels:

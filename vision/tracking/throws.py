@@ -88,7 +88,7 @@ class Judge:
 
     def _jolted(self, flown: Mapping[Seen, Flight]) -> bool:
         """Whether the dice started in the open as the camera jumped, and only skidded."""
-        jolted_at = self._watcher.jolted_at
+        jolted_at = self._watcher.sway.jolted_at
         return all(
             not flight.origin.at_rim
             and jolted_at - LONGEST_GAP < flight.since <= flight.seconds < jolted_at + LONGEST_SKID

@@ -55,6 +55,9 @@ class Scale:
         height, width = mask.shape
         return cv2.rectangle(mask, (0, 0), (width - 1, height - 1), (0,), 2 * self.margin + 1)
 
+    def changes(self, view: "View", earlier: "View") -> Pixels:
+        return self.trimmed(view.changes(earlier, self.threshold))
+
     def reaches_rim(self, outline: Pixels, picture: Pixels, slack: float = 0.0) -> bool:
         left, top, width, height = cv2.boundingRect(outline)
         bottom, right = picture.shape[0] - top - height, picture.shape[1] - left - width
@@ -93,8 +96,9 @@ class View:
 
 
 def outline_mask(outline: Outline | None, shape: tuple[int, ...]) -> Pixels:
+    """With no outline it is all but the picture's outermost pixels."""
     if not outline:
-        return np.full(shape[:2], 255, np.uint8)
+        return np.pad(np.full((shape[0] - 2, shape[1] - 2), 255, np.uint8), 1)
     corners = np.rint(np.multiply(outline, shape[1::-1])).astype(np.int32)
     return cv2.fillPoly(np.zeros(shape[:2], np.uint8), [corners], (255,))
 

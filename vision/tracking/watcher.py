@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,7 +10,7 @@ from vision.frame import Frame, Pixels
 from vision.tracking.blurs import Blur, changed_boxes, find_blurs, only_shifted
 from vision.tracking.flights import LONGEST_GAP
 from vision.tracking.hands import SMALLEST_ARM_AREA, Intrusion, find_intrusion
-from vision.tracking.steadying import STILL, Steadier, drift, steadied, to_camera
+from vision.tracking.sway import SHAKING, Attempt, Sway
 from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, quantile, sample, square
 from vision.tracking.visits import Visit
 
@@ -19,27 +18,18 @@ STRIDE = 0.03  # seconds between the views compared, so that a fast camera does 
 FAINTEST = 6  # the least change that counts, about 7% in brightness
 MOST_GAIN = 1.5
 NOISE_MARGIN = 4.0
-SHAKING, WIDEST_MARGIN = 1.5, 16  # pixels
 USUAL_EDGE = 0.05  # of the picture's long side, until a die has been read
 EVERYWHERE = 0.7  # of the picture; a jolt or a new light changes more than this, and handles no die
 WITH_SIDES = 2.0  # edges of its top face that a die takes up, with its sides and shadow
 
 # In seconds.
 SEARCH_EVERY = 0.5
-SWAY_HALF_LIFE = 2.0
 SETTLING = 0.2
 GONE = 0.1  # without sight of a hand before it has left
 STILLEST_HAND = 2.0
 LONGEST_VISIT = 60.0
 
 NEVER = -np.inf
-
-
-class _Attempt(NamedTuple):
-    shake: Pixels
-    view: View
-    moving: Pixels
-    pixels: int  # that move, apart from a hand's
 
 
 class Watcher:
@@ -50,31 +40,22 @@ class Watcher:
         self.moved_at = np.full(frame.small.shape, NEVER)
         self.handled_at = np.full(frame.small.shape, NEVER)
         self.stirred_at = frame.seconds  # when anything last moved
-        self.jolted_at = NEVER  # when the camera last jumped far more than it had been doing
+        self.sway = Sway(self.view)
         self.legible: Sequence[Patch] = ()  # the dice that a reading of this throw was sure of
         self.trembles = False  # what moves may be a resting die under a shaking camera, or a spinning one
         self.visit: Visit | None = None
         self.poured: list[Visit] = []  # visits that proved to be dice, for whoever follows flights to take
-        self._shake = STILL
         self._recent = deque([self.view], maxlen=12)
         self._searched_at = frame.seconds
         self._hand_free = deque([frame.seconds], maxlen=1000)
         self._noise = 0.0
-        self._sway = 0.0  # how far the camera has lately jumped between frames
-        self._shifted = 0.0
         self._gain = 1.0
         self._grey = frame.small
         self.renew_backdrop()
 
     @property
     def scale(self) -> Scale:
-        margin = min(round(max(self._sway, self._shifted)), WIDEST_MARGIN)
-        return Scale(self.edge, max(FAINTEST, NOISE_MARGIN * self._noise), margin)
-
-    @property
-    def is_adrift(self) -> bool:
-        """The camera has moved so far that the steadied view loses too much of its picture."""
-        return self._shifted > WIDEST_MARGIN
+        return Scale(self.edge, max(FAINTEST, NOISE_MARGIN * self._noise), self.sway.margin)
 
     def refresh_backdrop(self) -> None:
         """Take the present view as the one that holds no hand, if it seems to be so."""
@@ -107,20 +88,19 @@ class Watcher:
         if not 1 / MOST_GAIN < self._gain < MOST_GAIN:
             # The light has changed for good; to keep making up for it would crush or clip the tones.
             self._gain = 1.0
-            relit = View.of(self.view.seconds, self._grey)
-            self.view = steadied(relit, self._shake, relit)
+            self.view = self.sway.undone(View.of(self.view.seconds, self._grey))
             self._recent.clear()
             self._recent.append(self.view)
         self.backdrop = self.view
         self.intrusion, self.visit = Intrusion.none(self.view), None
         self._brightness = (sample(self._grey) + 1.0) * self._gain
-        self._steadier = Steadier(self.view)
+        self.sway.anchor(self.view)
 
     def watch(self, frame: Frame) -> list[Blur]:
         if not cv2.countNonZero(self.intrusion.hand):
             self._hand_free.append(self.view.seconds)
         self._grey = frame.small
-        self._sway *= 0.5 ** ((frame.seconds - self.view.seconds) / SWAY_HALF_LIFE)
+        self.sway.fade(frame.seconds - self.view.seconds)
         self._end_visit(after=GONE)
         self._level(frame.small)
         earlier = self._view_before(frame.seconds - STRIDE)
@@ -133,15 +113,14 @@ class Watcher:
             if frame.seconds - self._searched_at >= SEARCH_EVERY:
                 self._find_hands()
             return []
-        # The last frame that differed may be a few back, since cameras repeat frames.
-        moved = (self.moved_at > max(self.stirred_at - STRIDE, frame.seconds - LONGEST_GAP)).view(np.uint8)
+        moved = self._moved_before(frame.seconds)
         self.stirred_at = frame.seconds
         self.moved_at[moving > 0] = frame.seconds
         before = self.intrusion
         self._find_hands()
         blurs = find_blurs(moving, moved, self.view, earlier, self.intrusion.joined(before), self.scale)
         # No steadying is exact, so while the camera shakes a faint blur means nothing.
-        return [blur for blur in blurs if blur.bold or self._sway <= 2 * SHAKING]
+        return [blur for blur in blurs if blur.bold or self.sway.jump <= 2 * SHAKING]
 
     def _level(self, grey: Pixels) -> None:
         """Judge the light where no hand is, since one near the camera fills most of the picture."""
@@ -152,39 +131,24 @@ class Watcher:
     def _steady(self, shaken: View, earlier: View) -> Pixels:
         """Make this the present view, with the camera's shake undone, and return what still moves in it."""
 
-        def tried(shake: Pixels) -> _Attempt:
-            view = steadied(shaken, shake, self.backdrop)
-            moving = self._changes(view, earlier)
-            return _Attempt(shake, view, moving, cv2.countNonZero(cv2.subtract(moving, self.intrusion.hand)))
+        def loose_places(attempt: Attempt) -> list[Patch]:
+            moved = self._moved_before(shaken.seconds)
+            blurs = find_blurs(attempt.moving, moved, attempt.view, earlier, self.intrusion, self.scale)
+            return [blur.patch for blur in blurs if not blur.on_hand]
 
-        best = tried(self._shake)
-        # What seems to be a hand may be the tray's own edges, out of place.
-        suspect = best.pixels >= FEWEST_PIXELS or cv2.countNonZero(self.intrusion.hand)
-        if suspect and (shake := self._steadier.fit(shaken, self._shake)) is not None:
-            self._note_sway(shake, shaken.seconds)
-            fitted = tried(shake)
-            if fitted.pixels <= 1.2 * best.pixels or self._steadier.insists(shaken, shake, best.shake):
-                best = fitted
-        if best.pixels >= FEWEST_PIXELS and (
-            self._sway > SHAKING or self._steadier.is_lost(shaken, best.shake)
-        ):
-            # A plain floor has too few landmarks, but dice that all move alike are lying still.
-            blurs = find_blurs(best.moving, best.moving, best.view, earlier, self.intrusion, self.scale)
-            places = [blur.patch for blur in blurs if not blur.on_hand]
-            if len(places) >= (1 if self._sway > SHAKING else 3):
-                drifted = tried(best.shake + drift(earlier, best.view, places))
-                if drifted.pixels < 0.6 * best.pixels and not self._steadier.insists(
-                    shaken, best.shake, drifted.shake
-                ):
-                    self._note_sway(drifted.shake, shaken.seconds)
-                    best = drifted
-        self._shake, self._shifted, self.view = best.shake, float(np.abs(best.shake).max()), best.view
+        hand = self.intrusion.hand
+        best = self.sway.follow(shaken, earlier, self.backdrop, hand, lambda: self.scale, loose_places)
+        self.view = best.view
         return best.moving
+
+    def _moved_before(self, seconds: float) -> Pixels:
+        """The last frame that differed may be a few back, since cameras repeat frames."""
+        return (self.moved_at > max(self.stirred_at - STRIDE, seconds - LONGEST_GAP)).view(np.uint8)
 
     def _forgive_tremor(self, moving: Pixels, earlier: View) -> None:
         """No steadying is exact, so rub out what has only shifted a little, if it is known to lie still."""
         self.trembles = False
-        for box in changed_boxes(moving, self.scale) if self._sway > SHAKING else ():
+        for box in changed_boxes(moving, self.scale) if self.sway.is_shaking else ():
             if not only_shifted(box, self.view, earlier):
                 continue
             rows, columns = box
@@ -196,12 +160,6 @@ class Watcher:
                 moving[box] = 0
             else:
                 self.trembles = True
-
-    def _note_sway(self, shake: Pixels, seconds: float) -> None:
-        sway = 1.5 * float(np.abs(shake - self._shake).max()) + 1
-        if sway > max(1.5 * self._sway, SHAKING):
-            self.jolted_at = seconds
-        self._sway = max(self._sway, sway)
 
     def _find_hands(self) -> None:
         now = self._searched_at = self.view.seconds
@@ -250,15 +208,10 @@ class Watcher:
 
     def place(self, x: float, y: float, edge: float) -> Patch:
         """Where something in the latest small frame lies in the steadied view."""
-        steady_x, steady_y = cv2.invertAffineTransform(to_camera(self._shake, self._grey.shape)) @ (x, y, 1)
-        return Patch(float(steady_x), float(steady_y), edge)
+        return self.sway.place(Patch(x, y, edge), self._grey.shape)
 
     def changes_since(self, earlier: View) -> Pixels:
-        return self._changes(self.view, earlier)
-
-    def _changes(self, view: View, earlier: View) -> Pixels:
-        scale = self.scale
-        return scale.trimmed(view.changes(earlier, scale.threshold))
+        return self.scale.changes(self.view, earlier)
 
     def _measure_noise(self, earlier: View) -> None:
         differences = np.sort(cv2.absdiff(sample(self.view.detail), sample(earlier.detail)), axis=None)
