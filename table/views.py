@@ -1,5 +1,6 @@
 """A roll as people see it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import TypeAdapter
@@ -15,7 +16,8 @@ from table.verdict import fits, result, status, unpaid, verdict
 
 ROLL = TypeAdapter(Roll)
 
-_DOUBTS = {"unreadable": "could not be read", "cocked": "is cocked", "stacked": "lies on another"}
+_DOUBTS = {"unreadable": "could not be read", "cocked": "is cocked"}
+_STACKED = "One die lies on another. Lift it and drop it again, or tap in its value and add the die beneath."
 
 
 def stored_view(record: str) -> RollView:
@@ -146,7 +148,8 @@ def _question(state: State, roll: Roll, dice: tuple[DieView, ...]) -> Question |
     text = f"{roll.investigator}’s pool is {describe_dice(pool.dice)}, but {describe_dice(landed)} landed."
     if asking == "short":
         missing = {kind: max(0, count - landed[kind]) for kind, count in pool.dice.items()}
-        text = f"Still to drop for {roll.investigator}: {describe_dice(missing)}."
+        to_drop = f"Still to drop for {roll.investigator}: {describe_dice(missing)}."
+        text = _STACKED if _any_stacked(dice) else to_drop
     others = (each for each in state.game.queue if each.investigator_id != roll.investigator_id)
     tray = state.live.tray
     return Question(
@@ -162,7 +165,13 @@ def _question(state: State, roll: Roll, dice: tuple[DieView, ...]) -> Question |
     )
 
 
+def _any_stacked(dice: Sequence[DieView]) -> bool:
+    return any(die.doubt == "stacked" for die in dice)
+
+
 def _doubt_text(unsure: list[DieView]) -> str:
+    if _any_stacked(unsure):
+        return _STACKED
     doubt = unsure[0].doubt
     if not doubt:
         return "What kind is the marked die?" if len(unsure) == 1 else "What kind are the marked dice?"

@@ -91,8 +91,9 @@ def _makes_up(draft: Draft, roll: Roll, landed: Landed) -> bool:
 
 def _replaced_dice(draft: Draft, roll: Roll, tray: Tray, landed: Landed) -> list[RolledDie]:
     """The doubtful dice that were lifted to be dropped again, if that is what these dice are."""
-    lying, asked = _lying(landed), verdict(roll).asking == "unsure-die"
+    lying, asking = _lying(landed), verdict(roll).asking
     lifted = [die for die in roll.counted if die.doubt and die.reading and die.reading.track not in lying]
+    asked = asking == "unsure-die" or (asking == "short" and any(die.doubt == "stacked" for die in lifted))
     if tray.seconds is None or landed.doubtful or len(landed.new) > len(lifted):
         return []
     rest_lie = bool(_tracks(roll.counted) & lying)

@@ -155,6 +155,15 @@ def test_the_die_under_a_stacked_one_counts_once_it_is_uncovered(evening):
     assert evening.log == ["1 2 6"]
 
 
+def test_a_declared_pair_that_lands_as_a_stack_is_mended_by_dropping_the_upper_die(evening, kat):
+    evening.declare(kat, "survey")
+    top = evening.die("4", doubt="stacked")
+    assert "lies on another" in evening.drop([top]).question.text
+    evening.tray.append(evening.die("6", x=top.x + 5))
+    roll = evening.land("2", after=5, hand=True, lifted=[top])
+    assert (evening.log, roll.question) == (["2 6"], None)
+
+
 def test_doubt_that_cannot_change_the_result_holds_nothing_up(evening):
     roll = evening.drop([evening.die("6"), evening.die("6"), evening.die("2", doubt="unreadable")])
     assert (roll.status, roll.outcome, [die.sure for die in roll.dice]) == (
