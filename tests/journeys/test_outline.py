@@ -6,11 +6,11 @@ from vision.reader import Reader
 RIGHT = 440  # where the outline ends, in pixels; the last die stops a little beyond
 
 
-def throw_across_the_outline(tabletop):
+def throw_across_the_outline(tabletop, dice="5 3"):
     right = RIGHT / 640
     tabletop.capture.tracker.outline = ((0.05, 0.05), (right, 0.05), (right, 0.95), (0.05, 0.95))
     tabletop.play()
-    tabletop.play(tabletop.scene.throw("3 5", places=[200 + 240j, RIGHT + 10 + 200j]), then=0.6)
+    tabletop.play(tabletop.scene.throw(dice, places=[RIGHT + 10 + 200j, 200 + 240j]), then=0.6)
     return tabletop.latest
 
 
@@ -24,6 +24,11 @@ def test_a_die_that_the_camera_sees_whole_is_read_and_marked_at_the_photos_edge(
         roll = throw_across_the_outline(tabletop)
     assert (faces(roll.dice), roll.question) == ("3 5", None)
     assert [die.mark.x for die in roll.dice if die.value == 5] == [1]
+
+
+def test_a_lone_die_across_the_outline_is_a_roll(read):
+    with Tabletop(read=read) as tabletop:
+        assert faces(throw_across_the_outline(tabletop, "5").dice) == "5"
 
 
 def test_one_that_cannot_be_read_there_is_marked_as_cut_off(read):

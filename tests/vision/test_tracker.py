@@ -124,6 +124,13 @@ def test_a_die_that_is_set_down_and_bumped_at_once_is_no_throw(seed):
     assert rig.landings(rig.scene.set_down("6"), rig.scene.bump()) == []
 
 
+@pytest.mark.parametrize("seed", [14, 32])
+def test_dice_that_are_set_down_and_skid_far_at_a_jolt_are_no_throw(seed):
+    rig = Rig(seed)
+    rig.play(rig.scene.throw("1"))
+    assert rig.landings(rig.scene.take(), rig.scene.set_down("6 2"), rig.scene.bump(1)) == []
+
+
 @pytest.mark.parametrize("seed", [3, 6])
 def test_dice_that_all_slide_alike_are_not_taken_for_a_moved_camera(seed):
     scene = Scene(seed)
@@ -218,6 +225,15 @@ def test_a_die_missed_or_imagined_in_one_frame_is_outvoted(rig, slip):
     rig.misread = lambda dice: next(slips, list)(dice)
     (landed,) = rig.landings(rig.scene.throw("2 4"))
     assert values(landed.new) == [2, 4]
+
+
+def test_a_resting_die_that_one_count_misses_is_looked_for_again(rig):
+    rig.play(rig.scene.throw("1 2"))
+    slips = iter([lambda dice: []])
+    rig.misread = lambda dice: next(slips, list)(dice)
+    rig.play(rig.scene.bump(), rig.scene.wait(1))
+    (landed,) = rig.landings(rig.scene.throw("5", knock=True))
+    assert (len(landed.new), len(landed.doubtful), values(landed.old)) == (0, 2, [2])
 
 
 def test_a_thrown_die_that_the_reader_cannot_find_is_reported_unreadable(rig):
