@@ -35,10 +35,10 @@ def draw_die(
 
 
 def draw_shadow(picture: Pixels, pose: Pose, style: Style = IVORY, light: Light = LAMP) -> None:
-    outline = _outline(pose, style)
+    rim = outline(pose, style)
     away = np.array(light.towards[:2], np.float32) / min(light.towards[2], -0.3) * pose.size * 0.7
     blur = max(0.5, light.softness * pose.size)
-    swept = np.vstack([outline, outline + away])
+    swept = np.vstack([rim, rim + away])
     if window := _window(picture, swept, 2.5 * blur):
         shade = cv2.blur(cv2.blur(_fill(swept, window), (round(2 * blur),) * 2), (round(2 * blur) + 1,) * 2)
         dimming = 1 - shade * light.shadow * (1 - 0.4 * style.clarity)
@@ -47,8 +47,8 @@ def draw_shadow(picture: Pixels, pose: Pose, style: Style = IVORY, light: Light 
 
 def draw_body(picture: Pixels, pose: Pose, style: Style = IVORY, light: Light = LAMP) -> None:
     """Draw a die in any pose, in place. Draw every shadow first, then the bodies from far to near."""
-    outline = _outline(pose, style)
-    window = _window(picture, outline, 1)
+    rim = outline(pose, style)
+    window = _window(picture, rim, 1)
     if not window:
         return
     shape, behind = solid(style.sides), picture[window]
@@ -71,7 +71,7 @@ def draw_body(picture: Pixels, pose: Pose, style: Style = IVORY, light: Light = 
     if light.glare:
         colour += (255 - colour) * surface.streak(points, normals) * light.glare
 
-    cover = _fill(outline, window).ravel() * np.clip(thickness * pose.size * 0.4, 0, 1)
+    cover = _fill(rim, window).ravel() * np.clip(thickness * pose.size * 0.4, 0, 1)
     blended = backdrop + (np.clip(colour, 0, 255) - backdrop) * cover
     picture[window] = blended.T.reshape(behind.shape)
 
@@ -92,6 +92,9 @@ class _Surface:
         if style.marbling:
             swirl = self._noise(points, self.rng.uniform(6, 45), -2.5)
             vein += style.marbling * (0.5 + 0.5 * np.sin(swirl * self.rng.uniform(0.8, 3.5)))
+        if style.blend:
+            side = unit(self.rng.normal(size=3)) @ points + 0.15 * self._noise(points, 15, -2.5)
+            vein += style.blend * np.clip(side * self.rng.uniform(3, 25), 0, 1)
         if style.speckle:
             grains = self._noise(points, self.rng.uniform(35, 110), -0.5)
             vein += style.speckle * np.clip((grains - self.rng.uniform(0.2, 1.4)) * 3, 0, 1)
@@ -106,6 +109,10 @@ class _Surface:
         albedo = body + (_column(style.vein) - body) * np.minimum(vein, 1)
         if style.accent:
             paint = np.where((faces == 0) | (faces == 3), _column(style.accent), paint)
+        if style.ripple:
+            slope_across, slope_down = (
+                slope + style.ripple * self._noise(points, 12, -3) for slope in (slope_across, slope_down)
+            )
         return albedo + (paint - albedo) * ink, ink, across * slope_across + down * slope_down
 
     def see_through(self, points: Floats, normals: Floats, ray: Floats, backdrop: Floats) -> Floats:
@@ -120,8 +127,12 @@ class _Surface:
         )
         tint = _column(self.style.body)
         glow = tint * (0.35 + backdrop / 300) * (0.75 + 0.12 * (faces % 3).astype(np.float32))
-        ghost = _column(self.style.ink) * (0.2 + 0.8 * tint / max(*self.style.body, 1)) * 0.8
-        return np.asarray(glow + (ghost - glow) * far_ink.ravel() * self.rng.uniform(0.1, 0.6), np.float32)
+        # The deeper the dye, the more the far marks take its colour, and the brighter they may be.
+        strength, depth = self.rng.uniform(0.1, 0.6), self.rng.random()
+        undyed = 0.25 * (1 - depth)
+        ghost = _column(self.style.ink) * (undyed + (1 - undyed) * tint / max(*self.style.body, 1)) * 0.8
+        glow *= 1 - 0.4 * depth
+        return np.asarray(glow + (ghost - glow) * far_ink.ravel() * strength * (1 + 0.5 * depth), np.float32)
 
     def streak(self, points: Floats, normals: Floats) -> Floats:
         """A lamp or window mirrored in the die: a band or a blot, with a ragged edge."""
@@ -188,10 +199,13 @@ def _shine(
         room = np.sin(mirrored[0] * 4 + style.seed % 7) * np.cos(mirrored[1] * 3 + mirrored[2] * 5)
         colour *= 1 + style.metal * (0.55 * room + 0.4 * aim - 0.2)
     glint = np.exp((aim - 1) * (8 + 50 * style.gloss)) * 300 + (1 - np.clip(facing, 0, 1)) ** 3 * 70
+    if light.mirrored:
+        glint += np.clip((aim - 0.985) * 200, 0, 1) * 180 * light.mirrored
     return np.asarray(colour + glint * style.gloss, np.float32)
 
 
-def _outline(pose: Pose, style: Style) -> Floats:
+def outline(pose: Pose, style: Style) -> Floats:
+    """Points in the picture whose convex hull is the die's silhouette."""
     shape = solid(style.sides)
     rounding = style.bevel * 0.7
     core = pose.project(shape.corners * (1 - rounding / shape.inradius))

@@ -42,7 +42,9 @@ def markings(style: Style, tile: int) -> Floats:
         if style.logo and style.logo[0] == value:
             _stamp(face, style.logo[1](style.logo[2]), style.numeral_height * 1.2, 0)
         elif style.typeface or style.sides != 6:
-            _stamp(face, _numeral(style, value), style.numeral_height, style.numeral_angle)
+            _stamp(
+                face, _numeral(style, value), style.numeral_height, style.numeral_angle, style.numeral_width
+            )
         else:
             _drill(face, style, value)
     ink = strip.reshape(-1, tile).astype(np.float32) / 255
@@ -62,6 +64,11 @@ def _drill(face: Pixels, style: Style, value: int) -> None:
             round((0.5 + x * style.pip_spread * squeeze) * scale) - 8,
             round((0.5 + y * style.pip_spread) * scale) - 8,
         )
+        if style.pip_symbol and value > 1:
+            glyph = style.pip_symbol[0](style.pip_symbol[1])
+            shift = x * style.pip_spread * squeeze, y * style.pip_spread
+            _stamp(face, glyph, style.pip_radius * 2.2, 0, shift=shift)
+            continue
         cv2.circle(face, centre, round(radius) - 8, (255,), -1, cv2.LINE_AA, SUBPIXEL_BITS)
         if style.pip_hole:
             cv2.circle(face, centre, round(radius * style.pip_hole), (0,), -1, cv2.LINE_AA, SUBPIXEL_BITS)
@@ -81,12 +88,17 @@ def _numeral(style: Style, value: int) -> Pixels:
     return trimmed(marked)
 
 
-def _stamp(face: Pixels, glyph: Pixels, extent: float, degrees: float) -> None:
+def _stamp(
+    face: Pixels,
+    glyph: Pixels,
+    extent: float,
+    degrees: float,
+    widening: float = 1,
+    shift: tuple[float, float] = (0, 0),
+) -> None:
     scale = min(extent, 0.85) * len(face) / max(glyph.shape)
-    small = cv2.resize(
-        glyph, [max(1, round(n * scale)) for n in glyph.shape[::-1]], interpolation=cv2.INTER_AREA
-    )
-    height, width = small.shape
+    height, width = max(1, round(len(glyph) * scale)), max(1, round(glyph.shape[1] * scale * widening))
+    small = cv2.resize(glyph, (width, height), interpolation=cv2.INTER_AREA)
     placing = cv2.getRotationMatrix2D(((width - 1) / 2, (height - 1) / 2), degrees, 1)
-    placing[:, 2] += (len(face) - width) / 2, (len(face) - height) / 2
-    face[:] = cv2.warpAffine(small, placing, face.shape)
+    placing[:, 2] += np.add(shift, 0.5) * len(face) - (width / 2, height / 2)
+    face |= cv2.warpAffine(small, placing, face.shape)

@@ -54,25 +54,30 @@ class Scene:
         *,
         spin: float = 0.0,
         cocked: bool = False,
+        stacked: bool = False,
         knock: bool = False,
         by_hand: bool = False,
         places: Sequence[complex] = (),
     ) -> Shots:
         """Dice tumble in, to these `places` or to free ones.
 
-        The last may `spin` for some seconds, end `cocked`, or `knock` an old die.
+        The last may `spin` for some seconds, end `cocked` or `stacked` on the first, or `knock` an old die.
         """
         rng, edge = self._rng, self.edge
         thrown = self._new(dice)
         mouth = self._size.real * rng.uniform(0.4, 0.6) + (self._size.imag - edge if by_hand else -edge) * 1j
         for cube, place in zip(thrown, places, strict=False):
             cube.place = place
-        paths = {}
+        paths: dict[Cube, Path] = {}
         for order, cube in enumerate(thrown):
             start = mouth + (order % 3 - 1) * edge * 1.2
             delay = 0.05 * order + rng.uniform(0, 0.04)
             last = cube is thrown[-1]
             cube.tilt = 0.65 if cocked and last else 0.0
+            if stacked and last:
+                perch = cmath.rect(edge * rng.uniform(0.2, 0.45), rng.uniform(0, math.tau))
+                cube.place, cube.height = thrown[0].place + perch, 1.0
+                delay = max(delay, paths[thrown[0]].ends - 0.25)
             if knock and last:
                 struck = self.dice[0]
                 cube.place = struck.place + 0.6j * edge
@@ -201,7 +206,8 @@ class Scene:
             picture = self._tray.copy()
             for decoy, place, angle in self._decoys:
                 draw_decoy(picture, decoy, place.real, place.imag, self.edge, angle)
-            self._draw(picture, [(cube, cube.at_rest()) for cube in cubes])
+            for height in (0, 1):
+                self._draw(picture, [(cube, cube.at_rest()) for cube in cubes if cube.height == height])
             self._layer = key, picture
         return self._layer[1]
 

@@ -35,9 +35,10 @@ class Cube:
     place: complex
     angle: float
     tilt: float = 0.0
+    height: float = 0.0  # 1 on top of another die
 
     def at_rest(self) -> Attitude:
-        return Attitude(self.place, resting(self.value, self.angle, (self.tilt, 0)))
+        return Attitude(self.place, resting(self.value, self.angle, (self.tilt, 0)), self.height)
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,9 @@ def tumble(
             to_go = length + spin - seconds
             leaning = turn(ON_A_CORNER * min(to_go / 0.15, 1), 0, 0)
             rotation = turn(0, 0, 9 * to_go + 3 * to_go**2) @ leaning @ rotation
-        return Attitude(place, rotation, 3 * far * abs(math.sin(left * bounces * math.pi)), left)
+        return Attitude(
+            place, rotation, cube.height + 3 * far * abs(math.sin(left * bounces * math.pi)), left
+        )
 
     return Path(delay, delay + length + spin, move)
 
@@ -89,7 +92,7 @@ def slide(cube: Cube, push: complex, rng: np.random.Generator) -> Path:
 
     def move(seconds: float) -> Attitude:
         far = (1 - seconds / length) ** 2
-        return Attitude(rest.place - push * far, turn(0, 0, -twist * far) @ rest.rotation)
+        return Attitude(rest.place - push * far, turn(0, 0, -twist * far) @ rest.rotation, cube.height)
 
     return Path(0, length, move)
 

@@ -23,6 +23,7 @@ class Style:
 
     typeface: Typeface | None = None  # numerals in place of pips
     numeral_height: float = 0.55
+    numeral_width: float = 1.0  # against the typeface's own
     numeral_angle: float = 0.0  # degrees
     six_mark: str = "bar"  # "bar", "dot" or ""
     logo: tuple[int, Typeface, str] | None = None  # a value, and the symbol that stands in its place
@@ -33,18 +34,21 @@ class Style:
     one_scale: float = 1.0
     straight_two: bool = False
     pip_hole: float = 0.0  # pips are rings, with a hole of this share of their radius
+    pip_symbol: tuple[Typeface, str] | None = None  # stands for each pip from two to six
     accent: Colour | None = None  # the ink of the one and the four
     depth: float = 0.5  # of the engraving
     lip: float = 0.0  # how far its rim is rounded over, to catch the light
 
-    vein: Colour = (255, 255, 255)  # the second material, mixed in by the next three
+    vein: Colour = (255, 255, 255)  # the second material, mixed in by the next four
     marbling: float = 0.0
+    blend: float = 0.0  # two plastics poured side by side
     speckle: float = 0.0
     panel: float = 0.0  # the radius of a disc behind the markings
     trim: float = 0.0  # the width of an inked frame round each face
     filigree: float = 0.0  # the width of an inked ornament inside that frame
 
     gloss: float = 0.4
+    ripple: float = 0.0  # how far the faces are from flat, which bends reflections
     metal: float = 0.0
     clarity: float = 0.0
     seed: int = 0  # places the veins and speckles
@@ -56,6 +60,7 @@ class Light:
     ambient: float = 0.55
     shadow: float = 0.4
     softness: float = 0.1  # of shadows, in die edges
+    mirrored: float = 0.0  # the strength of the lamp's own sharp reflection in a glossy die
     glare: float = 0.0  # the strength of a reflected streak across the die
 
 

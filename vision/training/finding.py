@@ -28,7 +28,8 @@ class Finding(Task):
 
     def loss(self, rng: Generator) -> Tensor:
         patches, targets = zip(*(self._example(rng) for _ in range(BATCH)), strict=True)
-        found = forward(self.network, torch.from_numpy(np.stack(patches)).permute(0, 3, 1, 2) / 255 - 0.5)
+        batch = torch.from_numpy(np.stack(patches)).permute(0, 3, 1, 2).float()
+        found = forward(self.network, batch.div_(255).sub_(0.5))[-1]
         wanted = torch.from_numpy(np.stack(targets))
         heat, counted = wanted[:, 0], wanted[:, 4]
         miss = functional.binary_cross_entropy_with_logits(found[:, 0], heat, reduction="none")

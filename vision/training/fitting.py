@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 SAVE_EVERY = 250
-MOMENTUM = 0.92
+RATE, WARM_UP, MOMENTUM = 0.01, 300, 0.92
 
 
 def low_precision() -> torch.autocast:
@@ -17,14 +17,14 @@ def low_precision() -> torch.autocast:
     return torch.autocast("cpu", enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
 
 
-def forward(network: nn.Module, batch: Tensor) -> Tensor:
-    """Only the last layer runs at full precision."""
+def forward(network: nn.Module, batch: Tensor) -> list[Tensor]:
+    """What each layer gives. Only the last runs at full precision."""
     *body, last = network.children()
-    features = batch.contiguous(memory_format=torch.channels_last)
+    features = [batch.contiguous(memory_format=torch.channels_last)]
     with low_precision():
         for layer in body:
-            features = layer(features)
-    return torch.as_tensor(last(features.float()))
+            features.append(layer(features[-1]))
+    return [*features[1:], last(features[-1].float())]
 
 
 class Task(nn.Module):
@@ -38,7 +38,7 @@ class Task(nn.Module):
         raise NotImplementedError
 
 
-def fit(task: Task, steps: int, rate: float, seed: int, checkpoint: Path) -> None:
+def fit(task: Task, steps: int, seed: int, checkpoint: Path, line: int = 0) -> None:
     """Hidden layers take orthogonalised steps (Muon), which need far fewer of them than Adam does."""
     hidden = [weights for weights in task.network.parameters() if weights.ndim > 1][1:-1]
     others = [weights for weights in task.parameters() if all(weights is not layer for layer in hidden)]
@@ -50,9 +50,9 @@ def fit(task: Task, steps: int, rate: float, seed: int, checkpoint: Path) -> Non
         adam.load_state_dict(saved["adam"])
         velocities, done = saved["velocities"], saved["done"]
     task.train()
-    progress = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=2)
+    progress = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=2, position=line)
     for step in progress:
-        pace = rate * min((step + 1) / 60, 1, 0.01 + 1.4 * (1 - step / steps))
+        pace = RATE * min((step + 1) / WARM_UP, 1, 0.01 + 1.2 * (1 - step / steps))
         adam.param_groups[0]["lr"] = pace * 0.3
         loss = task.loss(np.random.default_rng([seed, step]))
         task.zero_grad()

@@ -21,9 +21,11 @@ MARK = np.dtype(
         ("design", "i2"),  # which pattern of pips, numeral or logo; UNKNOWN on anything else
         ("skew", "f4", 2),  # from the body's centre to the top face's, in half edges; NaN on real dice
         ("stacked", "?"),
+        ("body", "u1"),  # its number in the picture's `bodies`, or 0
     ]
 )
 Marks = npt.NDArray[Any]
+UNDERNEATH = 255  # the number of every body that is the lower one of a stack
 PIP_DESIGNS, ORDINARY_DESIGNS = 6, 12
 
 
@@ -32,6 +34,7 @@ class Picture:
     pixels: Pixels
     marks: Marks
     from_above: bool = False  # so it may be turned any way up
+    bodies: Pixels | None = None  # if drawn: at each pixel, 0 or the number of the die that shows there
 
 
 def mark(
@@ -43,7 +46,7 @@ def mark(
     skew: tuple[float, float] = (np.nan, np.nan),
     stacked: bool = False,
 ) -> Marks:
-    return np.array([(x, y, size, face, design, skew, stacked)], MARK)
+    return np.array([(x, y, size, face, design, skew, stacked, 0)], MARK)
 
 
 def joined(marks: list[Marks]) -> Marks:

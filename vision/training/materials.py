@@ -10,17 +10,18 @@ from numpy.random import Generator
 
 from vision.render.markings import plain_typeface
 from vision.render.styles import Colour, Light, Style, Typeface
-from vision.training.typefaces import families
+from vision.training.typefaces import families, logos
 
 T = TypeVar("T")
 
 MATERIALS = {
     "plain": 8,
     "marbled": 4,
-    "speckled": 2,
-    "clear": 3.5,
-    "metal": 1.3,
+    "speckled": 2.5,
+    "clear": 7,
+    "metal": 2,
     "clear marbled": 1,
+    "blended": 1.5,
     "panel": 0.7,
     "framed": 0.6,
 }
@@ -63,30 +64,30 @@ def shade_of(rng: Generator, colour: Colour, spread: float) -> Colour:
 def any_typeface(rng: Generator, held_out: bool = False) -> Typeface:
     if not held_out and rng.random() < 0.03:
         return plain_typeface
-    return pick(rng, pick(rng, families(held_out)))
+    return pick(rng, pick(rng, families(held_out=held_out)))
 
 
 def any_light(rng: Generator) -> Light:
     x, y = rng.normal(0, pick(rng, (0.25, 0.6, 1.0)), 2)
-    return Light((x, y, -1), rng.uniform(0.3, 0.9), rng.uniform(0.05, 0.8), rng.uniform(0.02, 0.2))
+    mirrored = rng.uniform(0.3, 1) * (rng.random() < 0.4)
+    return Light((x, y, -1), rng.uniform(0.3, 0.9), rng.uniform(0.05, 0.8), rng.uniform(0.02, 0.2), mirrored)
 
 
-def any_style(
-    rng: Generator, sides: int = 6, held_out: bool = False, materials: Mapping[str, float] = MATERIALS
-) -> Style:
+def any_style(rng: Generator, sides: int = 6, held_out: bool = False, body: Colour | None = None) -> Style:
     numerals = sides != 6 or rng.random() < 0.5
     radius = rng.uniform(0.06, 0.122)
     spread = rng.triangular(closest := max(0.165, radius * 2.05), closest, min(0.33, 0.43 - radius))
     cube_ball = 0.9 if rng.random() < (0.75 if numerals else 0.35) else rng.uniform(0.64, 0.77)
-    body = shade_of(rng, (205, 220, 228), 20) if rng.random() < 0.08 else any_colour(rng)
+    body = body or (shade_of(rng, (205, 220, 228), 20) if rng.random() < 0.1 else any_colour(rng))
     style = Style(
         body=body,
         ink=_ink_for(rng, body),
         sides=sides,
-        bevel=rng.uniform(0.02, 0.17 if sides == 6 and not numerals else 0.1 if sides == 6 else 0.045),
+        bevel=rng.uniform(0.02, 0.17 if sides == 6 and not numerals else 0.1 if sides == 6 else 0.07),
         ball=max(cube_ball, float(np.hypot(0.5, spread * 1.414 + radius))) if sides == 6 else 1,
         typeface=any_typeface(rng, held_out) if numerals else None,
         numeral_height=rng.uniform(0.4, 0.75),
+        numeral_width=rng.uniform(0.8, 1.2),
         numeral_angle=45 if sides == 6 and rng.random() < 0.08 else 0,
         six_mark=pick(rng, ("bar", "dot", "")),
         pip_radius=radius,
@@ -95,15 +96,17 @@ def any_style(
         one_scale=rng.uniform(1.1, 2.3) if rng.random() < 0.3 else 1,
         straight_two=rng.random() < 0.08,
         pip_hole=rng.uniform(0.3, 0.6) if rng.random() < 0.03 else 0,
+        pip_symbol=pick(rng, logos()) if not held_out and rng.random() < 0.025 else None,
         accent=(30, 25, rng.uniform(150, 230))
         if not numerals and min(body) > 160 and rng.random() < 0.3
         else None,
         depth=rng.uniform(0, 1.6),
         lip=rng.uniform(0, 1) * (rng.random() < 0.35),
         gloss=rng.uniform(0, 0.9) ** 1.5,
+        ripple=rng.uniform(0.02, 0.16) * (rng.random() < 0.5),
         seed=int(rng.integers(2**31)),
     )
-    material = weighted(rng, HELD_OUT_MATERIALS if held_out else materials)
+    material = weighted(rng, HELD_OUT_MATERIALS if held_out else MATERIALS)
     return _made_of(rng, style, "framed" if sides != 6 and rng.random() < 0.15 else material)
 
 
@@ -116,6 +119,7 @@ def _made_of(rng: Generator, style: Style, material: str) -> Style:
         style,
         vein=vein,
         marbling=strength * ("marbled" in material),
+        blend=float(material == "blended" and _contrast(vein, style.ink) > 40),
         speckle=strength * 0.85 * ("speckled" in material),
         clarity=rng.uniform(0.4, 1) * ("clear" in material),
         metal=rng.uniform(0.4, 1) * ("metal" in material),

@@ -14,7 +14,7 @@ from vision.classifier import GLANCE_SIDE, OUTPUTS, STUDY_SIDE
 
 def _convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
     return nn.Sequential(
-        nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False),
+        nn.Conv2d(inputs, outputs, kernel, stride, (kernel - stride + 1) // 2, bias=False),
         nn.BatchNorm2d(outputs),
         nn.ReLU(inplace=True),
     )
@@ -30,9 +30,8 @@ def finder() -> nn.Module:
     head = nn.Conv2d(32, 4, 1)
     nn.init.constant_(head.get_parameter("bias")[:1], -3)
     return nn.Sequential(
-        _convolution(3, 16, 2),
-        _convolution(16, 16, 2),
-        _convolution(16, 32, 2),
+        _convolution(3, 24, 4, kernel=4),
+        _convolution(24, 32, 2),
         _convolution(32, 32),
         Residual(
             _convolution(32, 48, 2),

@@ -2,7 +2,9 @@
 
 import math
 
+import cv2
 import numpy as np
+import numpy.typing as npt
 import torch
 from numpy.random import Generator
 from torch import Tensor, nn
@@ -20,17 +22,22 @@ from vision.training.marks import (
     NOT_A_DIE,
     ORDINARY_DESIGNS,
     PIP_DESIGNS,
+    UNDERNEATH,
     UNKNOWN,
     Marks,
     Picture,
     clear_of_dice,
     joined,
+    mark,
 )
 from vision.training.recolour import glinting, recoloured
 from vision.training.typefaces import logos
 
 BATCH, REAL_SHARE, STRAYS = 128, 0.17, 8
+REGIONS, OUTLINING = 4, 1.2
 EASY = 0.12  # how often a mastered example returns, against 1 for one that is still misread
+
+Regions = npt.NDArray[np.int64]
 
 
 class Reading(Task):
@@ -48,18 +55,22 @@ class Reading(Task):
         self.drawn_marks = int((self.owners < self.first_real).sum())
         self.register_buffer("difficulty", torch.full((len(self.marks),), 0.3))
         self.designs = nn.Parameter(
-            torch.randn(ORDINARY_DESIGNS + len(logos()), SIGNATURE.stop - SIGNATURE.start) * 0.2
+            torch.randn(ORDINARY_DESIGNS + len(logos()), SIGNATURE.stop - SIGNATURE.start) * 0.03
         )
+        with torch.no_grad():
+            channels = self._coarse(forward(network.eval(), torch.zeros(1, 3, side, side))).shape[1]
+        network.train()
+        self.outliner = nn.Sequential(nn.Conv2d(channels, REGIONS * 4**2, 1), nn.PixelShuffle(4))
 
     def loss(self, rng: Generator) -> Tensor:
         real = int(BATCH * REAL_SHARE) if self.drawn_marks < len(self.marks) else 0
         chosen = [*self._choose(rng, 0, self.drawn_marks, BATCH - real)]
         chosen += self._choose(rng, self.drawn_marks, len(self.marks), real) if real else []
         rng.shuffle(chosen)
-        crops, labels = zip(
+        crops, regions, labels = zip(
             *(self._example(rng, n, stray=k < STRAYS) for k, n in enumerate(chosen)), strict=True
         )
-        found = forward(self.network, torch.from_numpy(normalised(crops)))
+        *layers, found = forward(self.network, torch.from_numpy(normalised(crops)))
         wanted = torch.tensor(labels, dtype=torch.float32)
         face, design, flags, place, skew = torch.split(wanted, [1, 1, 2, 3, 2], 1)
         die = face[:, 0] != NOT_A_DIE
@@ -78,23 +89,31 @@ class Reading(Task):
             likeness * 14, design[:, 0].long(), ignore_index=UNKNOWN, reduction="none"
         )
         unnamed = unnamed * torch.where(face[:, 0] == LOGO, 0.35, 0.05)
+        outlines = self.outliner(self._coarse(layers)).log_softmax(1)
+        misdrawn = functional.nll_loss(
+            outlines, torch.from_numpy(np.stack(regions)), ignore_index=UNKNOWN, reduction="none"
+        ).mean((1, 2))
 
         hardness = (misread * 2 + unflagged + (leaning - 0.3).relu()).detach()
         self.difficulty[chosen[STRAYS:]] = (EASY + hardness[STRAYS:]).clamp(max=1)
         humility = -0.002 * chances.mean(1)
-        return (misread + humility + unflagged * 0.7 + misplaced + leaning * 0.6 + unnamed).mean()
+        shape = misplaced + leaning * 0.6 + misdrawn * OUTLINING
+        return (misread + humility + unflagged * 0.7 + shape + unnamed).mean()
+
+    def _coarse(self, layers: list[Tensor]) -> Tensor:
+        return [layer for layer in layers if layer.shape[2:] == (self.side // 8,) * 2][-1].float()
 
     def _choose(self, rng: Generator, start: int, stop: int, count: int) -> list[int]:
         candidates = rng.integers(start, stop, count * 30)
         odds = self.difficulty.numpy()[candidates].astype(float)
         return list(rng.choice(candidates, count, p=odds / odds.sum()).tolist())
 
-    def _example(self, rng: Generator, index: int, stray: bool) -> tuple[Pixels, tuple[float, ...]]:
+    def _example(self, rng: Generator, index: int, stray: bool) -> tuple[Pixels, Regions, tuple[float, ...]]:
         """A crop as an imperfect finder might place it, and what should be said of it."""
         picture, real = self.pictures[self.owners[index]], index >= self.drawn_marks
-        x, y, size, face, design, skew, stacked = self.marks[index].item()
+        x, y, size, face, design, skew, stacked, body = self.marks[index].item()
         if stray and (miss := _stray_from(rng, picture.marks, x, y, size)):
-            (x, y, size), face, design, skew, stacked = miss, NOT_A_DIE, UNKNOWN, np.full(2, np.nan), False
+            x, y, size, face, design, skew, stacked, body = mark(*miss, NOT_A_DIE).item()
         height, width = picture.pixels.shape[:2]
         cut_off = min(x, y, width - x, height - y) < size * IN_VIEW
         if cut_off and face != NOT_A_DIE:
@@ -105,7 +124,7 @@ class Reading(Task):
         seen = size * math.exp(zoom * 1.6)
         # In a steep view only being uppermost tells the top face from a side, so such crops stay upright.
         steep = not _alone(picture.marks, x, y) if face == NOT_A_DIE else not math.hypot(*skew) < 0.68
-        degrees = rng.normal(0, 12) if steep and not picture.from_above else rng.uniform(0, 360)
+        degrees = rng.normal(0, 12) if steep and not (stacked or picture.from_above) else rng.uniform(0, 360)
         matrix = placing(x + across * size, y + down * size, seen * CONTEXT, self.side, degrees)
         middle = (self.side - 1) / 2
         mirror = -1 if 0 <= design < PIP_DESIGNS and rng.random() < 0.5 else 1
@@ -115,7 +134,18 @@ class Reading(Task):
         crop = recoloured(rng, cut(picture.pixels, matrix, self.side), real)
         if rng.random() < 0.12:
             crop = glinting(rng, crop)
-        return crop, (face, design, stacked, cut_off, *offset, -zoom * 1.6, *turned)
+        regions = _regions(picture.bodies if face != NOT_A_DIE else None, body, matrix / 2, self.side // 2)
+        return crop, regions, (face, design, stacked, cut_off, *offset, -zoom * 1.6, *turned)
+
+
+def _regions(bodies: Pixels | None, own: int, matrix: npt.NDArray[np.float64], side: int) -> Regions:
+    """Floor, another die, this die, or one beneath. Unless it learns these, a network never sees a stack."""
+    if bodies is None:
+        return np.full((side, side), UNKNOWN)
+    meanings = np.ones(256, np.int64)
+    meanings[[0, own, UNDERNEATH]] = 0, 2, 3
+    shown: Pixels = cv2.warpAffine(bodies, matrix, (side, side), flags=cv2.INTER_NEAREST)
+    return meanings.take(shown)
 
 
 def _alone(marks: Marks, x: float, y: float) -> bool:

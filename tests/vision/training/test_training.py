@@ -1,4 +1,5 @@
 import json
+import math
 
 import cv2
 import numpy as np
@@ -7,13 +8,25 @@ import torch
 from click.testing import CliRunner
 
 from vision.classifier import GLANCE_SIDE
-from vision.network import Network
+from vision.network import WEIGHTS, Network
 from vision.render.dice import draw_die
 from vision.render.markings import plain_typeface
 from vision.render.props import tray_floor
-from vision.training import clutter, fitting, materials, networks, photos, reading, surfaces
+from vision.training import (
+    bodies,
+    clutter,
+    fitting,
+    materials,
+    networks,
+    photos,
+    reading,
+    surfaces,
+    typefaces,
+)
 from vision.training import scenes as drawing
 from vision.training.__main__ import main
+from vision.training.bodies import Seat
+from vision.training.inheriting import inherit
 
 
 @pytest.fixture(autouse=True)
@@ -21,8 +34,9 @@ def packages(monkeypatch):
     """OpenCV's lettering and drawn pictures stand in for Debian's fonts and photographs."""
     monkeypatch.setattr(clutter, "photographs", lambda: [tray_floor(320, 240)])
     monkeypatch.setattr(clutter, "cut_outs", lambda: [np.full((40, 60, 4), 200, np.uint8)])
-    monkeypatch.setattr(materials, "families", lambda held_out: [[plain_typeface]])
-    for module in (drawing, reading, surfaces):
+    for module in (materials, typefaces):
+        monkeypatch.setattr(module, "families", lambda held_out: [[plain_typeface]])
+    for module in (bodies, materials, reading, surfaces):
         monkeypatch.setattr(module, "logos", lambda: [(plain_typeface, "@"), (plain_typeface, "#")])
 
 
@@ -86,7 +100,7 @@ def test_a_stopped_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
             return loss(rng)
 
         task.loss = counted
-        fitting.fit(task, 5, 0.01, 0, tmp_path / name)
+        fitting.fit(task, 5, 0, tmp_path / name)
         return task.state_dict(), len(steps)
 
     with pytest.raises(KeyboardInterrupt):
@@ -94,6 +108,29 @@ def test_a_stopped_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
     resumed, steps = train("stopped.pt")
     assert steps == 3
     torch.testing.assert_close(resumed, train("unbroken.pt")[0], rtol=0, atol=0)
+
+
+def test_a_network_starts_out_reading_as_the_weights_that_it_inherits():
+    scenes = [drawing.training_scene(np.random.default_rng(seed), []) for seed in range(3)]
+    task, batches = reading.Reading(networks.glance(), GLANCE_SIDE, scenes, []), []
+    task.network[0].register_forward_pre_hook(lambda _, inputs: batches.append(inputs[0]))
+    inherit(task, WEIGHTS / "glance.onnx")
+    features = task.network[:-3](batches[0])
+    inherited = task.network[-3:].eval()(features).detach().numpy()
+    shipped = Network(WEIGHTS / "glance.onnx")(batches[0].contiguous().numpy())
+    assert np.abs(inherited - shipped).mean() < 0.03 * np.abs(shipped).mean()
+
+
+def test_a_start_folder_without_weights_is_refused_in_one_line(tmp_path):
+    result = CliRunner().invoke(main, [str(tmp_path), "--start", str(tmp_path)])
+    assert (result.exit_code, result.output.count("\n")) == (1, 1)
+    assert "finder.onnx" in result.output
+
+
+def test_drawn_dice_touch_but_never_pass_through_each_other():
+    square = Seat(0, 40, 0)
+    assert not square.clashes(Seat(41, 40, 0))
+    assert square.clashes(Seat(41, 40, math.pi / 4))
 
 
 def test_opencv_runs_an_exported_network_as_pytorch_does(tmp_path):
