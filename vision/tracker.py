@@ -206,8 +206,9 @@ class _Watch:
         tray = self._judge.tray
         known = {track.number for track in tray.tracks}
         throw = self._judge.judge(reading)
-        self._missed = throw is None and not known <= {track.number for track in tray.tracks}
-        self._meddled = self._meddled or self._missed
+        lost = throw is None and not known <= {track.number for track in tray.tracks}
+        self._missed = lost or (throw is None and self._hand_since is None and bool(tray.lifted))
+        self._meddled = self._meddled or lost
         if throw or self._hand_since is None:
             tray.lifted.clear()
             self._flights.forget()

@@ -227,11 +227,16 @@ def test_a_die_missed_or_imagined_in_one_frame_is_outvoted(rig, slip):
     assert values(landed.new) == [2, 4]
 
 
-def test_a_resting_die_that_one_count_misses_is_looked_for_again(rig):
+@pytest.mark.parametrize(
+    "meddle",
+    [lambda scene: scene.bump(0.25), lambda scene: scene.turn(scene.dice[0], 3)],
+    ids=["bump", "turn"],
+)
+def test_a_resting_die_that_one_count_misses_is_looked_for_again(rig, meddle):
     rig.play(rig.scene.throw("1 2"))
     slips = iter([lambda dice: []])
     rig.misread = lambda dice: next(slips, list)(dice)
-    rig.play(rig.scene.bump(), rig.scene.wait(1))
+    rig.play(meddle(rig.scene), rig.scene.wait(1))
     (landed,) = rig.landings(rig.scene.throw("5", knock=True))
     assert (len(landed.new), len(landed.doubtful), values(landed.old)) == (0, 2, [2])
 
