@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from vision.die import Doubt
 from vision.frame import Pixels
 from vision.render.dice import draw_body, draw_shadow, outline
 from vision.render.props import Decoy, draw_decoy, draw_hand
@@ -88,6 +89,27 @@ def unseen_scene(rng: Generator) -> Picture:
     picture = any_surface(rng, SIDE, size, (), plain=True)
     seats = _seats(rng, [size] * 6, SIDE / 2 - size * 1.1)
     bodies = [d6(rng, camera, seat, any_style(rng, held_out=True)) for seat in seats]
+    _draw(rng, picture, bodies, glare=0.15)
+    return Picture(photographed(rng, picture, size, harshness=0.5), joined([body.label for body in bodies]))
+
+
+def mishap_scene(rng: Generator, mishap: Doubt) -> Picture:
+    """Under a tower's camera, one flat die, and a last one that is stacked, cocked or cut off."""
+    size, camera, style = rng.uniform(34, 54), overhead_camera(rng), any_style(rng)
+    picture = any_surface(rng, SIDE, size, (), plain=True)
+    bearing = 1j ** int(rng.integers(4))
+    out = SIDE / 2 - size * rng.uniform(0, 0.3) if mishap == "cut-off" else rng.uniform(0, 100)
+    flat, seat = (
+        Seat(bearing * complex(x, rng.uniform(-100, 100)), size, rng.uniform(0, 7)) for x in (-110, out)
+    )
+    bodies = [d6(rng, camera, flat, style)]
+    if mishap == "stacked":
+        while len(pair := stack(rng, camera, seat, style, pick(rng, (style, any_style(rng))))) < 2:
+            pass
+        bodies += pair
+    else:
+        tilt = cmath.rect(rng.uniform(0.5, 0.75) * (mishap == "cocked"), rng.uniform(0, 2 * math.pi))
+        bodies.append(d6(rng, camera, seat, style, tilt=(tilt.real, tilt.imag)))
     _draw(rng, picture, bodies, glare=0.15)
     return Picture(photographed(rng, picture, size, harshness=0.5), joined([body.label for body in bodies]))
 
