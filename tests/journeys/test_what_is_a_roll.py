@@ -1,9 +1,12 @@
 """One test for each row of the table in docs/tracking.md, from drawn frames to the log."""
 
+from dataclasses import replace
+
 import pytest
 
 from table import commands
 from tests.journeys.tabletop import Tabletop, faces
+from vision.reader import Reader
 
 
 @pytest.fixture
@@ -157,6 +160,43 @@ def test_more_dice_after_a_cocked_one_start_a_new_roll(top, scene):
     cocked_die(top)
     top.play(scene.take(scene.dice[-1:]), scene.wait(0.5), scene.throw("4 6"))
     assert top.rolls[1:] == ["4 6"]
+
+
+@pytest.fixture
+def stack():
+    """The reader is told which die is on top, since it seldom notices by itself."""
+    reader = Reader()
+
+    def noticed(die):
+        perches = [cube.place for cube in top.scene.lying if cube.height]
+        on_top = any(abs(complex(die.x, die.y) - place) < die.size for place in perches)
+        return replace(die, doubt="stacked") if on_top else die
+
+    with Tabletop(read=lambda pixels: [noticed(die) for die in reader.read(pixels)]) as top:
+        top.play(top.scene.wait(0.4), top.scene.throw("6 2 3", stacked=True), then=1.5)
+        assert "add the die beneath" in top.latest.question.text
+        yield top
+
+
+def test_a_stacked_die_is_marked_and_both_values_can_be_tapped_in(stack):
+    top = stack
+    (die,) = [die for die in top.latest.dice if die.doubt == "stacked"]
+    assert die.mark
+    top.tap(commands.CorrectDie, roll_id=top.latest.id, die=die.number, value=3)
+    top.tap(commands.AddDie, roll_id=top.latest.id, value=6)
+    assert (faces(top.latest.dice), top.latest.outcome) == ("2 3 6", "full")
+
+
+def test_a_stacked_die_that_is_dropped_again_uncovers_the_one_beneath(stack):
+    scene = stack.scene
+    stack.play(scene.take(scene.dice[-1:]), scene.wait(0.5), scene.throw("1"))
+    assert stack.rolls == ["1 2 6"]
+
+
+def test_a_die_half_out_of_view_is_marked(top, scene):
+    top.play(scene.throw("1 2", places=[200 + 240j, 636 + 240j]), then=1)
+    assert [die.doubt for die in top.latest.dice if die.mark and die.doubt] == ["cut-off"]
+    assert top.latest.question.kind == "unsure-die"
 
 
 def test_more_than_six_dice_are_said_to_be_too_many(top, scene):
