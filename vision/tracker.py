@@ -14,7 +14,8 @@ from vision.frame import Frame, Outline, Pixels
 from vision.sightings import Calmed, Landed, Sighting, Tumbling
 from vision.tracking.agreement import Reading, Seen, agree, consensus
 from vision.tracking.blurs import Blur
-from vision.tracking.flights import Flight, Flights
+from vision.tracking.flights import PROOFS, Flight, Flights
+from vision.tracking.releases import Releases
 from vision.tracking.throws import Judge, Throw
 from vision.tracking.view import FEWEST_PIXELS, outline_mask
 from vision.tracking.watcher import GONE, Watcher
@@ -76,6 +77,7 @@ class _Watch:
         self._read = read
         self._watcher = Watcher(frame, edge)
         self._flights = Flights()
+        self._releases = Releases(self._watcher)
         self._judge = Judge(self._watcher, self._flights, numbers)
         self._readings: list[Reading] = []
         self._read_at = -math.inf
@@ -102,6 +104,8 @@ class _Watch:
             self._readings.clear()
             self.tumbling = self.tumbling or any(map(self._is_new_die, loose))
         self._admit_poured()
+        for release in self._releases.find():
+            self._flights.admit(*release, clears=PROOFS)
         self._judge.tray.check(self._flights.loose_at)
         self._follow_hand(now)
         if not self._in_flight and self._needs_counting(now):
@@ -123,7 +127,7 @@ class _Watch:
         while watcher.poured:
             visit = watcher.poured.pop()
             until = min(visit.until, watcher.stirred_at)
-            self._flights.admit(Blur.over_the_rim(visit.reach), visit.since, until)
+            self._flights.admit(Blur(*cv2.boundingRect(visit.reach), at_rim=True), visit.since, until)
 
     def _is_new_die(self, flight: Flight) -> bool:
         old = (track.patch for track in self._judge.tray.tracks)

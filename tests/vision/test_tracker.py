@@ -174,6 +174,15 @@ def test_a_die_thrown_by_a_hand_that_has_left_and_come_back_was_not_pushed():
     assert values(landed.new) == [4]
 
 
+@pytest.mark.parametrize("seed", [2, 4, 5, 7])
+def test_a_lone_die_that_stops_at_the_throwers_fingertips_is_thrown(seed):
+    rig = Rig(seed)
+    rig.play(rig.scene.set_down("1"), rig.scene.wait(0.5), rig.scene.take())
+    (landed,) = rig.landings(rig.scene.throw("4", by_hand=True, places=[320 + 395j]))
+    assert values(landed.new) == [4]
+    assert landed.seconds - rig.scene.rested_at <= 0.2
+
+
 def test_dice_that_slide_as_others_are_thrown_are_followed(rig):
     rig.play(rig.scene.throw("1 2", places=[100 + 350j, 540 + 350j]))
     (landed,) = rig.landings(rig.scene.throw("5", places=[320 + 200j]), rig.scene.bump(0.8))

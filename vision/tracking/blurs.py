@@ -32,28 +32,12 @@ class Blur:
     top: int
     width: int
     height: int
-    bold: bool  # as only a die in full motion is; its last wobble is faint
-    shaded: bool  # in a hand's shadow
-    on_hand: bool
-    beside_hand: bool
-    at_rim: bool
-    from_rest: bool  # nothing had moved there just before
-
-    @classmethod
-    def over_the_rim(cls, mask: Pixels) -> "Blur":
-        left, top, width, height = cv2.boundingRect(mask)
-        return cls(
-            left,
-            top,
-            width,
-            height,
-            bold=True,
-            shaded=False,
-            on_hand=False,
-            beside_hand=False,
-            at_rim=True,
-            from_rest=False,
-        )
+    bold: bool = True  # as only a die in full motion is; its last wobble is faint
+    shaded: bool = False  # in a hand's shadow
+    on_hand: bool = False
+    beside_hand: bool = False
+    at_rim: bool = False
+    from_rest: bool = False  # nothing had moved there just before
 
     @property
     def clear(self) -> bool:

@@ -51,9 +51,9 @@ class Flights:
         self.loose_at = seconds
         return loose
 
-    def admit(self, place: Blur, since: float, until: float) -> None:
+    def admit(self, place: Blur, since: float, until: float, clears: int = 0) -> None:
         """Add a flight that was mistaken for a hand while it lasted."""
-        self.unexplained.append(Flight(place, until, since, place, FEWEST_STEPS, PROOFS, 0, loose=True))
+        self.unexplained.append(Flight(place, until, since, place, FEWEST_STEPS, PROOFS, clears, loose=True))
         self.loose_at = max(self.loose_at, until)
 
     @property

@@ -64,11 +64,12 @@ def find_intrusion(view: View, backdrop: View, scale: Scale, moving: Pixels) -> 
     return Intrusion(shade, hand, tuple(settled))
 
 
-def area_of_new_things(view: View, before: View, scale: Scale) -> float:
+def new_things(view: View, before: View, scale: Scale) -> list[Pixels]:
+    """The outlines of what has come, and not of the places that something has left."""
     things = [
         each for each in outlines(_sharp_changes(view, before, scale)) if _length(each) > scale.edge / 2
     ]
-    return sum(cv2.contourArea(each) for each in things if not _is_ghost(each, view, before))
+    return [each for each in things if not _is_ghost(each, view, before)]
 
 
 def outlines(mask: Pixels) -> list[Pixels]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 
 from vision.frame import Pixels
-from vision.tracking.hands import area_of_new_things
+from vision.tracking.hands import new_things
 from vision.tracking.view import Scale, View
 
 # In seconds.
@@ -40,4 +40,5 @@ class Visit:
         return self.until - self.since < LONGEST_POUR
 
     def was_dice(self, after: View, scale: Scale) -> bool:
-        return self.is_brief and area_of_new_things(after, self.before, scale) > STAYED * self.largest
+        stayed = sum(map(cv2.contourArea, new_things(after, self.before, scale)))
+        return self.is_brief and stayed > STAYED * self.largest
