@@ -1,7 +1,7 @@
 """Picks out, from all that moved between two views, what could be a die."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 
@@ -48,6 +48,12 @@ class Blur:
     def patch(self) -> Patch:
         return Patch(self.left + self.width / 2, self.top + self.height / 2, min(self.width, self.height) / 2)
 
+    def after(self, moved: Pixels, moving: Pixels) -> "Blur":
+        """With `from_rest` set, given what had `moved` shortly before it was `moving`."""
+        box = slice(self.top, self.top + self.height), slice(self.left, self.left + self.width)
+        again = cv2.countNonZero(cv2.bitwise_and(moving[box], moved[box]))
+        return replace(self, from_rest=again < 0.1 * cv2.countNonZero(moving[box]))
+
     def distance(self, patch: Patch) -> float:
         across = max(self.left - patch.x, patch.x - self.left - self.width, 0)
         return math.hypot(across, max(self.top - patch.y, patch.y - self.top - self.height, 0))
@@ -63,10 +69,7 @@ def changed_boxes(moving: Pixels, scale: Scale) -> list[Box]:
     return [box_of(outline) for outline in outlines(cv2.dilate(moving, bridge(scale.edge)))]
 
 
-def find_blurs(
-    moving: Pixels, moved: Pixels, view: View, earlier: View, intrusion: Intrusion, scale: Scale
-) -> list[Blur]:
-    """`moved` is what had moved shortly before `moving`."""
+def find_blurs(moving: Pixels, view: View, earlier: View, intrusion: Intrusion, scale: Scale) -> list[Blur]:
     edge = scale.edge
     hand = cv2.dilate(intrusion.hand, square(0.5 * edge))
     kernel = bridge(edge)
@@ -91,7 +94,6 @@ def find_blurs(
             bold = likeness(view.detail[box], earlier.detail[box]) < SAME_MARKINGS
         around = Patch(left + width / 2, top + height / 2, max(width, height) + 2 * BESIDE * edge)
         at_rim = scale.reaches_rim(outline, moving)
-        from_rest = cv2.countNonZero(cv2.bitwise_and(moving[box], moved[box])) < 0.1 * pixels
         beside_hand = around.share(hand) > 0
-        blurs.append(Blur(left, top, width, height, bold, shaded, on_hand, beside_hand, at_rim, from_rest))
+        blurs.append(Blur(left, top, width, height, bold, shaded, on_hand, beside_hand, at_rim))
     return blurs

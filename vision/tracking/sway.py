@@ -1,12 +1,14 @@
 """How the camera is moving: the shake to undo in each view, and how much tremor to forgive."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.frame import Pixels
+from vision.tracking.blurs import find_blurs
+from vision.tracking.hands import Intrusion
 from vision.tracking.steadying import STILL, Steadier, drift, steadied, to_camera
 from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View
 
@@ -25,7 +27,7 @@ class Sway:
     def __init__(self, backdrop: View) -> None:
         self.jolted_at = -np.inf  # when the camera last jumped far more than it had been doing
         self.jump = 0.0  # how far it has lately jumped between frames
-        self._shake, self._shifted = STILL, 0.0
+        self._shake = STILL
         self._steadier = Steadier(backdrop)
 
     @property
@@ -40,6 +42,10 @@ class Sway:
     @property
     def margin(self) -> int:
         return min(round(max(self.jump, self._shifted)), WIDEST_MARGIN)
+
+    @property
+    def _shifted(self) -> float:
+        return float(np.abs(self._shake).max())
 
     def anchor(self, backdrop: View) -> None:
         self._steadier = Steadier(backdrop)
@@ -56,19 +62,14 @@ class Sway:
         return Patch(float(x), float(y), patch.edge)
 
     def follow(
-        self,
-        shaken: View,
-        earlier: View,
-        backdrop: View,
-        hand: Pixels,
-        scale: Callable[[], Scale],
-        loose_places: Callable[[Attempt], list[Patch]],
-    ) -> Attempt:
-        """The view with its shake undone. `loose_places` finds what moves in one with no hand on it."""
+        self, shaken: View, earlier: View, backdrop: View, intrusion: Intrusion, scale: Scale
+    ) -> tuple[View, Pixels]:
+        """The view with its shake undone, and what still moves in it."""
+        hand = intrusion.hand
 
         def tried(shake: Pixels) -> Attempt:
             view = steadied(shaken, shake, backdrop)
-            moving = scale().changes(view, earlier)
+            moving = replace(scale, margin=self.margin).changes(view, earlier)
             return Attempt(shake, view, moving, cv2.countNonZero(cv2.subtract(moving, hand)))
 
         steadier, best = self._steadier, tried(self._shake)
@@ -81,15 +82,16 @@ class Sway:
                 best = fitted
         if best.pixels >= FEWEST_PIXELS and (self.is_shaking or steadier.is_lost(shaken, best.shake)):
             # A plain floor has too few landmarks, but dice that all move alike are lying still.
-            places = loose_places(best)
+            blurs = find_blurs(best.moving, best.view, earlier, intrusion, scale)
+            places = [blur.patch for blur in blurs if not blur.on_hand]
             if len(places) >= (1 if self.is_shaking else 3):
                 drifted = tried(best.shake + drift(earlier, best.view, places))
                 calmer = drifted.pixels < 0.6 * best.pixels
                 if calmer and not steadier.insists(shaken, best.shake, drifted.shake):
                     self._note(drifted.shake, shaken.seconds)
                     best = drifted
-        self._shake, self._shifted = best.shake, float(np.abs(best.shake).max())
-        return best
+        self._shake = best.shake
+        return best.view, best.moving
 
     def _note(self, shake: Pixels, seconds: float) -> None:
         jump = 1.5 * float(np.abs(shake - self._shake).max()) + 1

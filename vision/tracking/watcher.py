@@ -10,7 +10,7 @@ from vision.frame import Frame, Pixels
 from vision.tracking.blurs import Blur, changed_boxes, find_blurs, only_shifted
 from vision.tracking.flights import LONGEST_GAP
 from vision.tracking.hands import SMALLEST_ARM_AREA, Intrusion, find_intrusion
-from vision.tracking.sway import SHAKING, Attempt, Sway
+from vision.tracking.sway import SHAKING, Sway
 from vision.tracking.view import FEWEST_PIXELS, Patch, Scale, View, quantile, sample, square
 from vision.tracking.visits import Visit
 
@@ -34,7 +34,7 @@ NEVER = -np.inf
 
 class Watcher:
     def __init__(self, frame: Frame, edge: float | None) -> None:
-        self.view = View.of(frame.seconds, frame.small)
+        self.view = self.backdrop = View.of(frame.seconds, frame.small)
         self.edge = edge or USUAL_EDGE * max(frame.small.shape)
         self.intrusion = Intrusion.none(self.view)
         self.moved_at = np.full(frame.small.shape, NEVER)
@@ -51,7 +51,7 @@ class Watcher:
         self._noise = 0.0
         self._gain = 1.0
         self._grey = frame.small
-        self.renew_backdrop()
+        self._brightness = sample(frame.small) + 1.0
 
     @property
     def scale(self) -> Scale:
@@ -104,7 +104,8 @@ class Watcher:
         self._end_visit(after=GONE)
         self._level(frame.small)
         earlier = self._view_before(frame.seconds - STRIDE)
-        moving = self._steady(View.of(frame.seconds, frame.small, self._gain), earlier)
+        shaken = View.of(frame.seconds, frame.small, self._gain)
+        self.view, moving = self.sway.follow(shaken, earlier, self.backdrop, self.intrusion, self.scale)
         self._forgive_tremor(moving, earlier)
         self._recent.append(self.view)
         self._measure_noise(earlier)
@@ -118,28 +119,15 @@ class Watcher:
         self.moved_at[moving > 0] = frame.seconds
         before = self.intrusion
         self._find_hands()
-        blurs = find_blurs(moving, moved, self.view, earlier, self.intrusion.joined(before), self.scale)
+        blurs = find_blurs(moving, self.view, earlier, self.intrusion.joined(before), self.scale)
         # No steadying is exact, so while the camera shakes a faint blur means nothing.
-        return [blur for blur in blurs if blur.bold or self.sway.jump <= 2 * SHAKING]
+        return [blur.after(moved, moving) for blur in blurs if blur.bold or self.sway.jump <= 2 * SHAKING]
 
     def _level(self, grey: Pixels) -> None:
         """Judge the light where no hand is, since one near the camera fills most of the picture."""
         gains = self._brightness / (sample(grey) + 1.0)
         free = gains[sample(self.intrusion.shade) == 0]
         self._gain = quantile(free if len(free) > len(gains) / 10 else gains, 0.5)
-
-    def _steady(self, shaken: View, earlier: View) -> Pixels:
-        """Make this the present view, with the camera's shake undone, and return what still moves in it."""
-
-        def loose_places(attempt: Attempt) -> list[Patch]:
-            moved = self._moved_before(shaken.seconds)
-            blurs = find_blurs(attempt.moving, moved, attempt.view, earlier, self.intrusion, self.scale)
-            return [blur.patch for blur in blurs if not blur.on_hand]
-
-        hand = self.intrusion.hand
-        best = self.sway.follow(shaken, earlier, self.backdrop, hand, lambda: self.scale, loose_places)
-        self.view = best.view
-        return best.moving
 
     def _moved_before(self, seconds: float) -> Pixels:
         """The last frame that differed may be a few back, since cameras repeat frames."""
