@@ -4,7 +4,6 @@ import itertools
 import math
 import statistics
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -17,7 +16,7 @@ from vision.tracking.blurs import Blur
 from vision.tracking.flights import PROOFS, Flight, Flights
 from vision.tracking.releases import Releases
 from vision.tracking.throws import Judge, Throw
-from vision.tracking.view import FEWEST_PIXELS, outline_mask
+from vision.tracking.view import FEWEST_PIXELS, WITH_CORNERS, outline_mask
 from vision.tracking.watcher import GONE, Watcher
 
 # In seconds.
@@ -29,7 +28,6 @@ SHORTEST_VISIT = 0.35  # of a hand; a bunch of dice crossing the picture's rim i
 
 READINGS_IN_DOUBT = 3
 MOST_READINGS = 6
-WITH_CORNERS = 1.4  # edges that a turned die spans
 
 Read = Callable[[Pixels], list[Die]]
 
@@ -78,7 +76,7 @@ class _Watch:
         self._watcher = Watcher(frame, edge)
         self._flights = Flights()
         self._releases = Releases(self._watcher)
-        self._judge = Judge(self._watcher, self._flights, numbers)
+        self._judge = Judge(self._watcher, self._flights, self._inside, numbers)
         self._readings: list[Reading] = []
         self._read_at = -math.inf
         self._any_moving = False  # of the dice last read
@@ -224,11 +222,5 @@ class _Watch:
     def _landing(self, frame: Frame, throw: Throw, pixels: Pixels) -> Landed:
         thrown, tracks = {*throw.new, *throw.doubtful}, self._judge.tray.tracks
         old = {track.number: track.seen.die for track in tracks if track.number not in thrown}
-        new = {track.number: self._explained(track.seen) for track in tracks if track.number in throw.new}
         hand, self._meddled, self._landed_at = self._meddled, False, frame.seconds
-        return Landed(frame.seconds, throw.since, new, throw.doubtful, old, hand, pixels)
-
-    def _explained(self, seen: Seen) -> Die:
-        """An unreadable die that lies across the outline is said to be cut off."""
-        across = seen.die.doubt == "unreadable" and seen.patch.share(self._inside, WITH_CORNERS) < 1
-        return replace(seen.die, doubt="cut-off") if across else seen.die
+        return Landed(frame.seconds, throw.since, throw.new, throw.doubtful, old, hand, pixels)

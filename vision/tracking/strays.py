@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from vision.die import Die
+from vision.die import Die, Doubt
+from vision.frame import Pixels
 from vision.tracking.agreement import Seen
 from vision.tracking.flights import LONGEST_GAP, Flight
-from vision.tracking.view import Patch, View
+from vision.tracking.view import WITH_CORNERS, Patch, View
 from vision.tracking.watcher import Watcher
 
 FEWEST_CLEARS = 4
@@ -15,11 +16,16 @@ LEAST_CONTRAST = 0.5  # beside that of a die that was read
 
 
 def find_strays(
-    flights: Iterable[Flight], known: Sequence[Patch], like: Seen, watcher: Watcher, before: View
+    flights: Iterable[Flight],
+    known: Sequence[Patch],
+    like: Seen,
+    watcher: Watcher,
+    before: View,
+    inside: Pixels,
 ) -> list[Seen]:
-    """Most likely these are dice that lean too far to be recognised, so they are reported as unreadable.
+    """Most likely these are dice that lean too far to be recognised, or lie across the outline.
 
-    `like` is a die of the same throw, and `before` the tray as it was without them.
+    `like` is a die of the same throw, `before` the tray as it was without them, and `inside` its mask.
     """
     edge, view = like.patch.edge, watcher.view
     changes = watcher.changes_since(before)
@@ -40,14 +46,15 @@ def find_strays(
             and _contrast(place, view) > LEAST_CONTRAST * _contrast(like.patch, view)
         ):
             places.append(place)
-    return [Seen(_unreadable(place, like), place) for place in places]
+    return [Seen(_doubtful(place, like, inside), place) for place in places]
 
 
 def _contrast(place: Patch, view: View) -> float:
     return float(place.of(view.contrast).mean())
 
 
-def _unreadable(place: Patch, like: Seen) -> Die:
+def _doubtful(place: Patch, like: Seen, inside: Pixels) -> Die:
+    doubt: Doubt = "cut-off" if place.share(inside, WITH_CORNERS) < 1 else "unreadable"
     scale = like.die.size / like.patch.edge
     x, y = like.die.x + (place.x - like.patch.x) * scale, like.die.y + (place.y - like.patch.y) * scale
-    return Die(x, y, like.die.size, value=1, doubt="unreadable", kind_sure=False)
+    return Die(x, y, like.die.size, value=1, doubt=doubt, kind_sure=False)

@@ -39,11 +39,12 @@ class Cover:
 
 
 class Judge:
-    def __init__(self, watcher: Watcher, flights: Flights, numbers: Iterator[int]) -> None:
+    def __init__(self, watcher: Watcher, flights: Flights, inside: Pixels, numbers: Iterator[int]) -> None:
         self.tray = Tray(watcher, numbers)
         self.cover: Cover | None = None
         self._watcher = watcher
         self._flights = flights
+        self._inside = inside
         self._resting: dict[Seen, float] = {}  # with the time of reading
         self._started = watcher.view.seconds
         self.counted = watcher.view  # as it was when the tray was last brought up to date
@@ -116,7 +117,8 @@ class Judge:
         if not census.knocked:
             known = [each.patch for each in census.fresh] + [track.patch for track in self.tray.tracks]
             like = max(census.fresh, key=lambda seen: seen.die.doubt is None)
-            census.fresh += find_strays(self._flights.unexplained, known, like, self._watcher, self.counted)
+            flights = self._flights.unexplained
+            census.fresh += find_strays(flights, known, like, self._watcher, self.counted, self._inside)
         doubtful = self.tray.recognise(census)
         new = [seen for seen in census.fresh if seen not in doubtful]
         self.cover = Cover(self._watcher.intrusion.hand, since, self._watcher.view.seconds)

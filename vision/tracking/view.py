@@ -16,6 +16,7 @@ EDGE_SLACK = 0.25  # of the local contrast, which forgives a shift of half a pix
 SHADE = 14  # about 17% in brightness
 FEWEST_PIXELS = 4  # in a change that counts
 RIM = 4  # pixels
+WITH_CORNERS = 1.4  # edges that a turned die spans
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -96,9 +97,8 @@ class View:
 
 
 def outline_mask(outline: Outline | None, shape: tuple[int, ...]) -> Pixels:
-    """With no outline it is all but the picture's outermost pixels."""
     if not outline:
-        return np.pad(np.full((shape[0] - 2, shape[1] - 2), 255, np.uint8), 1)
+        return np.full(shape[:2], 255, np.uint8)
     corners = np.rint(np.multiply(outline, shape[1::-1])).astype(np.int32)
     return cv2.fillPoly(np.zeros(shape[:2], np.uint8), [corners], (255,))
 
