@@ -14,6 +14,8 @@ from vision.frame import Frame
 from vision.render import scene as scene_module
 from vision.render.props import draw_hand
 from vision.render.scene import Scene
+from vision.render.scene_motion import Cube
+from vision.render.styles import IVORY
 from vision.sightings import Calmed, Landed, Tumbling
 from vision.tracker import Tracker
 from vision.tracking.watcher import Watcher
@@ -263,6 +265,32 @@ def with_arm(picture, tip):
     return cv2.line(
         picture.copy(), (round(tip.real), 520), (round(tip.real), round(tip.imag)), (135, 165, 215), 130
     )
+
+
+def with_finger(picture, tip):
+    """One finger, with a fist that follows it in from the picture's foot."""
+    x, y = round(tip.real), round(tip.imag)
+    finger = cv2.line(picture.copy(), (x, y), (x, y + 220), (135, 165, 215), 48)
+    cv2.circle(finger, (x, y), 12, (190, 200, 235), -1)
+    return cv2.line(finger, (x, y + 220), (x, y + 900), (135, 165, 215), 180)
+
+
+@pytest.mark.parametrize("pixels_a_frame", [6, 12, 24])
+def test_a_die_that_one_fingertip_brings_in_and_slides_off_is_no_throw(rig, pixels_a_frame):
+    scene, place = rig.scene, 320 + 330j
+    rig.play(scene.set_down("1"), scene.wait(0.5), scene.take())
+
+    def reach(depths):
+        for depth in depths:
+            seconds, picture = next(scene.wait(0))
+            yield seconds, with_finger(picture, place + depth * 1j)
+
+    def set_down():
+        yield from reach([*np.linspace(17, 0, 12) ** 2, *[0] * 6])
+        scene.dice.append(Cube(3, IVORY, place, 0.3))
+        yield from reach(range(0, 240, pixels_a_frame))
+
+    assert rig.landings(set_down()) == []
 
 
 def test_a_die_hidden_by_the_thrower_joins_its_throw_when_the_hand_leaves(rig):

@@ -94,6 +94,7 @@ def find_blurs(moving: Pixels, view: View, earlier: View, intrusion: Intrusion, 
             bold = likeness(view.detail[box], earlier.detail[box]) < SAME_MARKINGS
         around = Patch(left + width / 2, top + height / 2, max(width, height) + 2 * BESIDE * edge)
         at_rim = scale.reaches_rim(outline, moving)
-        beside_hand = around.share(hand) > 0
+        on_stub = cv2.countNonZero(cv2.bitwise_and(moving[box], intrusion.stubs[box])) > 0.5 * pixels
+        beside_hand = around.share(hand) > 0 or (on_stub and not at_rim)
         blurs.append(Blur(left, top, width, height, bold, shaded, on_hand, beside_hand, at_rim))
     return blurs

@@ -25,24 +25,25 @@ class Intrusion:
 
     shade: Pixels  # hands together with their shadows
     hand: Pixels  # the part of that which has sharp outlines, filled in
+    stubs: Pixels  # what crosses the rim but is too small for an arm, as a fingertip is at first
     settled: tuple[Pixels, ...] = ()  # outlines of what has come or gone, and belongs in the backdrop
 
     @classmethod
     def none(cls, view: View) -> "Intrusion":
         blank = np.zeros_like(view.tone)
-        return cls(blank, blank)
+        return cls(blank, blank, blank)
 
     def is_large(self, edge: float) -> bool:
         return cv2.countNonZero(self.hand) > LARGEST_BUNCH_AREA / 2 * edge**2
 
     def joined(self, other: "Intrusion") -> "Intrusion":
-        return Intrusion(self.shade | other.shade, self.hand | other.hand)
+        return Intrusion(self.shade | other.shade, self.hand | other.hand, self.stubs)
 
 
 def find_intrusion(view: View, backdrop: View, scale: Scale, moving: Pixels) -> Intrusion:
     edge = scale.edge
     sharp = _sharp_changes(view, backdrop, scale)
-    shade, hand = np.zeros_like(sharp), np.zeros_like(sharp)
+    shade, hand, stubs = (np.zeros_like(sharp) for _ in range(3))
     arms, settled, ghosts = [], [], np.zeros_like(sharp)
     for outline in outlines(sharp | scale.trimmed(view.shades(backdrop, scale.threshold))):
         if _is_arm(outline, sharp, scale):
@@ -50,6 +51,8 @@ def find_intrusion(view: View, backdrop: View, scale: Scale, moving: Pixels) -> 
             cv2.drawContours(shade, [outline], 0, (255,), -1)
         elif _length(outline) > edge / 2 and _has_settled(box_of(outline), sharp, moving):
             settled.append(outline)
+        elif _length(outline) > edge and scale.reaches_rim(outline, sharp):
+            cv2.drawContours(stubs, [outline], 0, (255,), -1)
     for outline in outlines(cv2.bitwise_and(sharp, shade)):
         if (
             _length(outline)
@@ -61,7 +64,7 @@ def find_intrusion(view: View, backdrop: View, scale: Scale, moving: Pixels) -> 
     # An arm's outline is open where it leaves the picture, and between the fingers.
     hand = cv2.bitwise_and(cv2.morphologyEx(hand, cv2.MORPH_CLOSE, square(2 * edge)), shade)
     settled += [arm for arm in arms if _share(ghosts, arm) and not _share(hand | moving, arm)]
-    return Intrusion(shade, hand, tuple(settled))
+    return Intrusion(shade, hand, stubs, tuple(settled))
 
 
 def new_things(view: View, before: View, scale: Scale) -> list[Pixels]:
