@@ -1,7 +1,7 @@
 """Real throws by hand, made worse in every way that a camera or a room might."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -89,6 +89,13 @@ def test_a_real_throw_is_one_roll_shown_within_200_ms(clip, variant):
 
 def test_a_throw_under_a_shaken_camera_is_one_roll(clip):
     assert [values for values, _ in rolls(shaken(clip, 6, degrees=0.3), clip.fps)] == [clip.values]
+
+
+@pytest.mark.parametrize(("phase", "pixels"), [(0, 5), (1, 3)])
+def test_a_shaken_loop_at_15_fps_is_a_whole_roll_each_time(clip, phase, pixels):
+    looped = replace(clip, pictures=clip.pictures[phase : clip.rest + 14 : 2] * 2)
+    turned = (cv2.rotate(each, cv2.ROTATE_90_CLOCKWISE) for each in shaken(looped, pixels, degrees=0.2))
+    assert [values for values, _ in rolls(turned, clip.fps / 2)] == [clip.values] * 2
 
 
 def test_a_looped_throw_is_a_roll_each_time(clip):

@@ -18,6 +18,8 @@ from vision.render.scene_motion import Cube
 from vision.render.styles import IVORY
 from vision.sightings import Calmed, Landed, Tumbling
 from vision.tracker import Tracker
+from vision.tracking.blurs import Blur
+from vision.tracking.flights import Flights
 from vision.tracking.watcher import Watcher
 
 
@@ -155,6 +157,14 @@ def test_a_die_that_leaps_clear_of_its_last_blur_and_stops_is_still_thrown(rig):
     leap = pictures[:11] + pictures[-6:]
     (landed,) = rig.landings(zip(times[-len(leap) :], leap, strict=True))
     assert values(landed.new) == [4]
+
+
+def test_a_die_that_has_only_just_come_clear_of_the_hand_may_leap_to_the_rim():
+    flights = Flights()
+    run = [Blur(100, 40, 24, 24, beside_hand=True), Blur(100, 55, 24, 24), Blur(100, 70, 24, 24)]
+    for frame, blur in enumerate([*run, Blur(100, 115, 20, 20, at_rim=True, from_rest=True)]):
+        flights.add(frame / 15, [blur], edge=10)
+    assert flights.loose_at == 3 / 15
 
 
 def test_a_passing_shadow_stays_out_of_the_backdrop():

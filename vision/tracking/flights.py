@@ -88,7 +88,8 @@ class Flights:
             speed = 0.0 if trailing else SWIFTEST
             if blur.from_rest and not trailing:
                 # Only a die in full flight leaps clear of its last blur.
-                flying = flight.clears >= PROOFS and seconds - flight.since < LONGEST_LEAPING
+                young = seconds - flight.since < LONGEST_LEAPING
+                flying = young and flight.clears > 0 and flight.proofs >= PROOFS
                 speed = SWIFTEST_LEAP if flying else 0.0
             return 0.5 + speed * (seconds - flight.seconds)
 

@@ -103,10 +103,13 @@ class Judge:
         return not (patch.share(self._watcher.intrusion.hand, 2.5) or self._watcher.is_moving(patch))
 
     def _thrown(self, census: Census, flown: Mapping[Seen, Flight]) -> Throw | None:
-        since = min(flight.since for flight in flown.values())
+        first = min(flown.values(), key=lambda flight: flight.since)
+        since = first.since
         census.knocked += self._knocked_under_the_hand(since)
         # Some dice may have stopped before any came clear of the thrower's hand.
-        released = max(self._watcher.hand_free_before(since), since - LONGEST_RELEASE)
+        # One that was already moving when first seen has come out of a hand that has only just left.
+        held_at = since if first.origin.from_rest or first.origin.at_rim else since - LONGEST_GAP
+        released = max(self._watcher.hand_free_before(held_at), since - LONGEST_RELEASE)
         lying = [seen for seen in census.fresh if not self._watcher.has_moved(seen.patch, released)]
         brief = max(flight.seconds for flight in flown.values()) - since <= LONGEST_SKID
         if since - self._started <= LONGEST_GAP and (lying or (brief and len(flown) < len(census.fresh))):
