@@ -1,6 +1,5 @@
 """A roll as people see it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import TypeAdapter
@@ -16,8 +15,13 @@ from table.verdict import fits, result, status, unpaid, verdict
 
 ROLL = TypeAdapter(Roll)
 
-_DOUBTS = {"unreadable": "could not be read", "cocked": "is cocked"}
-_STACKED = "One die lies on another. Lift it and drop it again, or tap in its value and add the die beneath."
+_DOUBTS = {
+    "unreadable": "could not be read",
+    "cocked": "is cocked",
+    "stacked": "lies on another",
+    "covered": "lies beneath another",
+    "cut-off": "is half out of view",
+}
 
 
 def stored_view(record: str) -> RollView:
@@ -148,8 +152,7 @@ def _question(state: State, roll: Roll, dice: tuple[DieView, ...]) -> Question |
     text = f"{roll.investigator}’s pool is {describe_dice(pool.dice)}, but {describe_dice(landed)} landed."
     if asking == "short":
         missing = {kind: max(0, count - landed[kind]) for kind, count in pool.dice.items()}
-        to_drop = f"Still to drop for {roll.investigator}: {describe_dice(missing)}."
-        text = _STACKED if _any_stacked(dice) else to_drop
+        text = f"Still to drop for {roll.investigator}: {describe_dice(missing)}."
     others = (each for each in state.game.queue if each.investigator_id != roll.investigator_id)
     tray = state.live.tray
     return Question(
@@ -165,16 +168,12 @@ def _question(state: State, roll: Roll, dice: tuple[DieView, ...]) -> Question |
     )
 
 
-def _any_stacked(dice: Sequence[DieView]) -> bool:
-    return any(die.doubt == "stacked" for die in dice)
-
-
 def _doubt_text(unsure: list[DieView]) -> str:
-    if _any_stacked(unsure):
-        return _STACKED
+    if [die.doubt for die in unsure] == ["stacked", "covered"]:
+        return "One die lies on another. Lift it and drop it again, or tap in both values."
     doubt = unsure[0].doubt
     if not doubt:
         return "What kind is the marked die?" if len(unsure) == 1 else "What kind are the marked dice?"
     if len(unsure) > 1:
         return f"{len(unsure)} dice could not be read. Tap in their values, or drop them again."
-    return f"One die {_DOUBTS.get(doubt, 'is half out of view')}. Tap in its value, or drop it again."
+    return f"One die {_DOUBTS[doubt]}. Tap in its value, or drop it again."

@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 from rules.names import Kind
 from table.commands.base import Command, Face, Role, Value
 
-Doubt = Literal["unreadable", "cocked", "stacked", "cut-off"]
+Doubt = Literal["unreadable", "cocked", "stacked", "covered", "cut-off"]
 
 
 class TowerCommand(Command):

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rules.errors import IllegalMove
 from table.commands import Landed, SeenDie, TypeRoll
-from table.play import queue, secrecy
+from table.play import queue, secrecy, stacks
 from table.play.attempts import set_aside, unmarked, with_dice, with_reroll, with_standing
 from table.play.draft import Draft
 from table.play.ledger import post
@@ -23,6 +23,7 @@ def land(draft: Draft, landed: Landed) -> None:
     draft.live.tumbling = False
     if draft.live.paused or not (landed.new or landed.doubtful):
         return
+    landed = stacks.with_covered(landed)
     held, tray = _held(draft), draft.live.tray
     lifted = _replaced_dice(draft, held, tray, landed) if held and tray else []
     goes_on = held and tray and (lifted or _straggles(held, tray, landed) or _makes_up(draft, held, landed))
@@ -91,9 +92,9 @@ def _makes_up(draft: Draft, roll: Roll, landed: Landed) -> bool:
 
 def _replaced_dice(draft: Draft, roll: Roll, tray: Tray, landed: Landed) -> list[RolledDie]:
     """The doubtful dice that were lifted to be dropped again, if that is what these dice are."""
-    lying, asking = _lying(landed), verdict(roll).asking
+    uncovered = stacks.uncovered(roll, tray, landed)
+    lying, asked = _lying(landed) | _tracks([*uncovered]), verdict(roll).asking == "unsure-die"
     lifted = [die for die in roll.counted if die.doubt and die.reading and die.reading.track not in lying]
-    asked = asking == "unsure-die" or (asking == "short" and any(die.doubt == "stacked" for die in lifted))
     if tray.seconds is None or landed.doubtful or len(landed.new) > len(lifted):
         return []
     rest_lie = bool(_tracks(roll.counted) & lying)
@@ -107,14 +108,9 @@ def _replaced_dice(draft: Draft, roll: Roll, tray: Tray, landed: Landed) -> list
 
 
 def _redrop(roll: Roll, lifted: Sequence[RolledDie], tray: Tray, landed: Landed, throw: Throw) -> Roll:
-    tops = [die.reading for die in lifted if die.reading and die.doubt == "stacked"]
-    uncovered = [
-        die
-        for die in landed.old
-        if die.track not in tray.tracks and any(math.dist((die.x, die.y), (t.x, t.y)) < t.size for t in tops)
-    ]
-    roll = _remarked(with_standing(roll, lifted, "replaced"), landed, throw)
-    return with_dice(roll, _rolled([*landed.new, *uncovered], throw), (throw,))
+    uncovered = stacks.uncovered(roll, tray, landed)
+    roll = _remarked(with_standing(roll, [*lifted, *uncovered], "replaced"), landed, throw)
+    return with_dice(roll, _rolled([*landed.new, *uncovered.values()], throw), (throw,))
 
 
 def _amend(roll: Roll, tray: Tray, landed: Landed, throw: Throw, secret: Collection[int]) -> Roll:

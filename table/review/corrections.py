@@ -69,6 +69,8 @@ def _labels(db: sqlite3.Connection, roll: Roll, throw: Throw) -> dict[str, Any]:
     }
     dice, ignore = [], []
     for seen in (*landed.new, *landed.doubtful, *landed.old) if landed else ():
+        if seen.doubt == "covered":
+            continue
         if die := vouched.get(seen.track):
             kind, _ = die.kind_for(roll.investigator_id)
             dice.append({"box": _box(seen, throw), "value": die.value, "kind": kind, "read": seen.value})

@@ -174,7 +174,7 @@ def stack():
 
     with Tabletop(read=lambda pixels: [noticed(die) for die in reader.read(pixels)]) as top:
         top.play(top.scene.wait(0.4), top.scene.throw("6 2 3", stacked=True), then=1.5)
-        assert "add the die beneath" in top.latest.question.text
+        assert "lies on another" in top.latest.question.text
         yield top
 
 
@@ -183,7 +183,8 @@ def test_a_stacked_die_is_marked_and_both_values_can_be_tapped_in(stack):
     (die,) = [die for die in top.latest.dice if die.doubt == "stacked"]
     assert die.mark
     top.tap(commands.CorrectDie, roll_id=top.latest.id, die=die.number, value=3)
-    top.tap(commands.AddDie, roll_id=top.latest.id, value=6)
+    (beneath,) = top.latest.question.dice
+    top.tap(commands.CorrectDie, roll_id=top.latest.id, die=beneath, value=6)
     assert (faces(top.latest.dice), top.latest.outcome) == ("2 3 6", "full")
 
 

@@ -164,6 +164,40 @@ def test_a_declared_pair_that_lands_as_a_stack_is_mended_by_dropping_the_upper_d
     assert (evening.log, roll.question) == (["2 6"], None)
 
 
+@pytest.fixture
+def stack(evening):
+    return evening.drop([evening.die("1"), evening.die("4", doubt="stacked")])
+
+
+def test_the_die_under_a_stacked_one_is_still_asked_for_once_the_upper_is_tapped_in(evening, stack):
+    roll = evening.on(stack, c.CorrectDie, die=1, value=4)
+    assert (roll.outcome, roll.question.dice) == (None, (2,))
+    assert "beneath another" in roll.question.text
+    assert evening.on(roll, c.CorrectDie, die=2, value=6).outcome == "full"
+
+
+def test_a_die_beneath_that_was_tapped_in_is_not_counted_again_when_uncovered(evening, stack):
+    top = evening.tray[1]
+    evening.on(stack, c.CorrectDie, die=2, value=3)
+    evening.tray.append(evening.die("3", x=top.x + 5))
+    evening.land("2", after=5, hand=True, lifted=[top])
+    assert evening.log == ["1 3 2"]
+
+
+def test_both_dice_of_a_stack_may_be_dropped_again(evening, stack):
+    evening.land("2 5", after=5, hand=True, lifted=evening.tray[1:])
+    assert evening.log == ["1 2 5"]
+
+
+def test_a_stack_that_still_lies_there_is_not_replaced(evening, stack):
+    assert evening.land("6", after=8, hand=True).id != stack.id
+
+
+def test_a_die_that_only_seemed_to_lie_on_another_leaves_one_to_take_out(evening, stack):
+    roll = evening.on(evening.on(stack, c.RemoveDie, die=2), c.CorrectDie, die=1, value=4)
+    assert (evening.log, roll.outcome) == (["1 4"], "mixed")
+
+
 def test_doubt_that_cannot_change_the_result_holds_nothing_up(evening):
     roll = evening.drop([evening.die("6"), evening.die("6"), evening.die("2", doubt="unreadable")])
     assert (roll.status, roll.outcome, [die.sure for die in roll.dice]) == (

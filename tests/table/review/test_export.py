@@ -126,6 +126,14 @@ def test_corrected_rolls_make_a_folder_that_evaluate_reads(evening, tmp_path):
         assert archive.namelist() == [f"corrected/{picture.file}", "corrected/labels.json"]
 
 
+def test_a_die_beneath_another_gets_no_label_on_the_photo(evening, tmp_path):
+    roll = evening.drop([evening.die("2", doubt="stacked")])
+    evening.on(evening.on(roll, c.CorrectDie, die=0, value=3), c.CorrectDie, die=1, value=6)
+    corrections.write_folder(evening.table.folder, tmp_path / "out")
+    [picture] = load_labels(tmp_path / "out")
+    assert ([die.value for die in picture.dice], picture.ignore) == ([3], [])
+
+
 def test_a_photo_that_cannot_be_labelled_in_full_or_shown_is_left_out(evening, tmp_path):
     added = evening.on(evening.drop("1"), c.AddDie, value=4)
     evening.tap(c.HideNext)
