@@ -74,7 +74,7 @@ def photograph(t: Tower, camera: Camera, pool: Sequence[Rest], seed: int) -> Pix
     pieces = [table, *assembly.printed(t), *fittings, *assembly.screwed(t), *dice_pieces(pool, seed)]
     sharp, _ = render(pieces, camera_view(t, camera), lamp, ambient=0.16)
     noise = np.random.default_rng(seed).normal(0, NOISE, sharp.shape)
-    return np.clip(cv2.GaussianBlur(sharp, (0, 0), 1.0) + noise, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(cv2.GaussianBlur(sharp, (0, 0), 1.0) + noise, 0, 255), np.uint8)
 
 
 def _box(view: View, die: Rest) -> Box:

@@ -125,7 +125,8 @@ class _Watch:
         while watcher.poured:
             visit = watcher.poured.pop()
             until = min(visit.until, watcher.stirred_at)
-            self._flights.admit(Blur(*cv2.boundingRect(visit.reach), at_rim=True), visit.since, until)
+            left, top, width, height = cv2.boundingRect(visit.reach)
+            self._flights.admit(Blur(left, top, width, height, at_rim=True), visit.since, until)
 
     def _is_new_die(self, flight: Flight) -> bool:
         old = (track.patch for track in self._judge.tray.tracks)
