@@ -26,6 +26,7 @@ class Opinion:
     skew: complex  # from the body's centre to the top face's, in half edges
     stacked: float
     signature: Floats
+    studied: bool = False
 
     @property
     def body(self) -> complex:

@@ -5,7 +5,8 @@ Every spot gets a glance from a small network. Only what that leaves in doubt is
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +56,7 @@ class FaceReader:
         height, width = pixels.shape[:2]
         dice = self.opinions(pixels)
         leans = lie.leans(dice, width, height)
-        if leaning := [n for n, lean in enumerate(leans) if lean > lie.PERHAPS_COCKED]:
+        if leaning := [n for n, die in enumerate(dice) if leans[n] > lie.PERHAPS_COCKED and not die.studied]:
             for n in leaning:
                 dice[n] = self._studied(pixels, dice[n].spot) or dice[n]
             leans = lie.leans(dice, width, height)
@@ -74,11 +75,21 @@ class FaceReader:
             dice += self._search_again(pixels, dice, long_side)
         if puzzled and not others:
             for long_side in _other_scales(dice, max(pixels.shape[:2]), SMALL_IF_PUZZLED):
-                # Clutter gets a second chance too, so among it only what is plain counts.
+                # Clutter gets a second chance too, so among it only what is plain or seen twice counts.
                 found = self._search_again(pixels, dice, long_side)
-                dice += [die for die in found if _is_plain(die) or not cluttered]
+                dice += [die for die in found if not cluttered or _is_plain(die) or _is_among(die, dice)]
         least = LIKELY_IN_CLUTTER if cluttered else LIKELY_A_DIE
-        return _one_for_each_die([die for die in dice if _evidence(die) > least])
+        return _one_for_each_die([die for die in self._of_one_size(pixels, dice) if _evidence(die) > least])
+
+    def _of_one_size(self, pixels: Pixels, dice: list[Opinion]) -> Iterator[Opinion]:
+        """A pip can pass for a small die, and a die in a square of the cloth's pattern for a large one."""
+        sizes = [die.spot.size for die in dice if _is_plain(die)]
+        usual = statistics.median(sizes) if sizes else None
+        for die in dice:
+            if not usual or _is_plain(die) or 1 / ODD_SIZE < die.spot.size / usual < ODD_SIZE:
+                yield die
+            elif (resized := self._studied(pixels, replace(die.spot, size=usual))) and _is_plain(resized):
+                yield resized
 
     def _search_again(self, pixels: Pixels, dice: list[Opinion], long_side: int) -> list[Opinion]:
         settled = [die.spot for die in dice if _is_plain(die)]
@@ -116,7 +127,7 @@ class FaceReader:
         opinion = _pooled(upright, glance)
         if _evidence(opinion) < LIKELY_A_DIE:
             return None
-        return opinion if opinion.confidence > PLAIN else _pooled(upright, glance, looks(TURNED_STUDIES))
+        return opinion if _is_clear(opinion) else _pooled(upright, glance, looks(TURNED_STUDIES))
 
     def _die(self, pixels: Pixels, opinion: Opinion, doubt: Doubt | None, logos: Sequence[Logo]) -> Die:
         value, sure, spot = opinion.value, opinion.confidence > SURE, opinion.spot
@@ -131,8 +142,16 @@ def _evidence(opinion: Opinion) -> float:
     return _log_odds(opinion.d6) + _log_odds(opinion.spot.score)
 
 
+def _is_clear(opinion: Opinion) -> bool:
+    return opinion.confidence > PLAIN and opinion.stacked < lie.PERHAPS_STACKED
+
+
 def _is_plain(opinion: Opinion) -> bool:
-    return opinion.confidence > PLAIN and opinion.stacked < lie.STACKED and _evidence(opinion) > PLAINLY_A_DIE
+    return _is_clear(opinion) and _evidence(opinion) > PLAINLY_A_DIE
+
+
+def _is_among(die: Opinion, dice: list[Opinion]) -> bool:
+    return any(die.spot.overlaps(other.spot) for other in dice)
 
 
 def _is_cluttered(spots: list[Spot], dice: list[Opinion]) -> bool:
@@ -150,13 +169,6 @@ def _log_odds(chance: float) -> float:
 
 
 def _one_for_each_die(opinions: list[Opinion]) -> list[Opinion]:
-    if sizes := [opinion.spot.size for opinion in opinions if _is_plain(opinion)]:
-        usual = statistics.median(sizes)
-        opinions = [
-            opinion
-            for opinion in opinions
-            if _is_plain(opinion) or 1 / ODD_SIZE < opinion.spot.size / usual < ODD_SIZE
-        ]
     dice: list[Opinion] = []
     for opinion in sorted(
         opinions, key=lambda each: (each.confidence + each.logo > SURE, _evidence(each)), reverse=True
@@ -197,8 +209,9 @@ def _pooled(upright: Sequence[Opinion], glance: Opinion, turned: Sequence[Opinio
         Spot(x, y, size, looks[0].spot.score),
         np.array([not_a_die, *values * (1 - not_a_die)]),
         sum(look.skew for look in looks) / len(looks),
-        sum(look.stacked for look in looks) / len(looks),
+        statistics.fmean(look.stacked for look in (*upright, *turned)),
         np.mean([look.signature for look in (*upright, *turned)], axis=0),  # a glance's means something else
+        studied=True,
     )
 
 

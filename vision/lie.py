@@ -8,7 +8,7 @@ from vision.classifier import Opinion
 from vision.die import Doubt
 
 IN_VIEW = 0.4  # in edges from the face's centre: nearer to the picture's border, a pip may be out of view
-STACKED = 0.5
+STACKED, PERHAPS_STACKED = 0.5, 0.2
 COCKED = 0.3  # the difference in skew, roughly radians, from how a flat die would look in that place
 PERHAPS_COCKED = 0.24  # worth a study, since a glance that is off centre misjudges a lean
 
