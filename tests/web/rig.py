@@ -59,11 +59,11 @@ class Rig:
         return self.table.submit(self.landing(dice, doubtful)).roll_id
 
     def landing(self, dice: str, doubtful: str = "") -> c.Landed:
-        """As the camera would report "3 6 g5"; "4?" is cocked."""
+        """As the camera would report "3 6 g5"; "4?" is cocked, and "4^" stacked."""
         numbers = itertools.count()
 
         def seen(text: str) -> c.SeenDie:
-            die, (x, y) = parse_die(text.rstrip("?")), spot(next(numbers))
+            die, (x, y) = parse_die(text.rstrip("?^")), spot(next(numbers))
             return c.SeenDie(
                 track=next(self._tracks),
                 x=x,
@@ -71,7 +71,7 @@ class Rig:
                 size=DIE_SIZE,
                 value=die.value,
                 kind=die.kind,
-                doubt="cocked" if text.endswith("?") else None,
+                doubt={"?": "cocked", "^": "stacked"}.get(text[-1]),
                 look="white",
             )
 

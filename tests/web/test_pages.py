@@ -173,6 +173,18 @@ def test_questions_are_answered_on_the_phone(rig, visit):
     shows(page, "Set aside")
 
 
+def test_a_stack_asks_for_the_die_beneath_and_can_be_denied(rig, visit):
+    page = visit()
+    rig.throw("2 4^")
+    shows(page, "Undecided")
+    check_page(page)
+    tap(page, "There is no die beneath")
+    expect(page.get_by_text("The die beneath")).to_have_count(0)
+    tap(page, "4")
+    shows(page, "Mixed success")
+    assert rig.table.snapshot.recent[0].faces == ((2, "standard"), (4, "standard"))
+
+
 def test_with_the_camera_down_a_roll_is_typed_and_an_open_sheet_survives_news(rig, visit):
     page = visit()
     tap(page, "Type a roll")
