@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -32,6 +34,15 @@ def test_each_solid_has_its_faces_and_corners(sides, corners):
 
 def test_opposite_faces_of_a_d6_add_up_to_seven():
     assert np.array_equal(solid(6).normals, -solid(6).normals[::-1])
+
+
+def test_a_clear_die_shows_its_far_face_through_the_top():
+    picture = paper()
+    draw_die(picture, 1, 80, 80, 120, style=replace(MATT, clarity=1))
+    # Under a one lies a six, whose pips run down two opposite sides.
+    sides = [picture[70:90, 50:62], picture[70:90, 98:110], picture[50:62, 70:90], picture[98:110, 70:90]]
+    darkest, second, third, _ = sorted(side.min() for side in sides)
+    assert second - darkest < 10 < third - second
 
 
 def test_a_pose_says_where_the_top_face_is_drawn():

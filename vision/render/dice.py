@@ -118,8 +118,9 @@ class _Surface:
     def see_through(self, points: Floats, normals: Floats, ray: Floats, backdrop: Floats) -> Floats:
         """What a clear die shows of its far faces and of the floor."""
         bent = _unit_columns(ray[:, None] * 0.67 - normals * 0.36)
-        heading = np.maximum(self.shape.normals @ bent, 1e-3)
-        distances = (self.shape.inradius + 1e-3 - self.shape.normals @ points) / heading
+        heading = self.shape.normals @ bent
+        depths = self.shape.inradius - self.shape.normals @ points
+        distances = np.where(heading > 0, depths / np.maximum(heading, 1e-3), np.inf)
         distance, faces = distances.min(axis=0), distances.argmin(axis=0)
         far_ink = self._marks((points + bent * distance) * self.rng.uniform(1, 1.3), faces)[0][0]
         far_ink = cv2.GaussianBlur(
@@ -128,7 +129,7 @@ class _Surface:
         tint = _column(self.style.body)
         glow = tint * (0.35 + backdrop / 300) * (0.75 + 0.12 * (faces % 3).astype(np.float32))
         # The deeper the dye, the more the far marks take its colour, and the brighter they may be.
-        strength, depth = self.rng.uniform(0.1, 0.6), self.rng.random()
+        strength, depth = self.rng.uniform(0.15, 0.7), self.rng.random()
         undyed = 0.25 * (1 - depth)
         ghost = _column(self.style.ink) * (undyed + (1 - undyed) * tint / max(*self.style.body, 1)) * 0.8
         glow *= 1 - 0.4 * depth
