@@ -8,7 +8,7 @@ import click
 
 from vision.network import WEIGHTS
 from vision.training import clutter, typefaces
-from vision.training.recipe import BATCHES, Run
+from vision.training.recipe import STEPS, Run
 from vision.training.stand_ins import UNSEEN_SCENES, stand_ins
 
 
@@ -32,7 +32,7 @@ from vision.training.stand_ins import UNSEEN_SCENES, stand_ins
     type=click.FloatRange(0, min_open=True),
     default=1.0,
     show_default=True,
-    help="Scales the scenes, the steps and the batch, so the time goes with its square.",
+    help="Scales the numbers of scenes and steps.",
 )
 @click.option("--score-only", is_flag=True, help="Score the shipped weights and train nothing.")
 def main(photos: Path, work: Path, start: Path | None, seed: int, effort: float, score_only: bool) -> None:
@@ -58,7 +58,7 @@ def _name(start: Path | None) -> str:
     """Runs from different weights must not take up each other's checkpoints."""
     if start is None:
         return "fresh"
-    files = [(start / f"{name}.onnx").read_bytes() for name in BATCHES]
+    files = [(start / f"{name}.onnx").read_bytes() for name in STEPS]
     return f"from-{zlib.crc32(b''.join(files)):08x}"
 
 

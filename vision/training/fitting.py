@@ -1,35 +1,27 @@
-"""One network's steps of training, on a graphics card or on the processor."""
+"""The training loop: seeded, resumable, with a progress bar."""
 
-from typing import Any
+from collections.abc import Iterable
+from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+from tqdm import tqdm
 
-from vision.training.album import Album
-
+SAVE_EVERY = 250
 RATE, WARM_UP, MOMENTUM = 0.01, 300, 0.92
-REHEARSALS = 3  # a card picks its algorithms in the first steps, and only then can a step be recorded
 
 
-def best_device() -> torch.device:
-    if not torch.cuda.is_available():
-        return torch.device("cpu")
-    torch.backends.cudnn.benchmark = True
-    torch.cuda.set_stream(torch.cuda.Stream())  # type: ignore[no-untyped-call]
-    return torch.device("cuda")
-
-
-def low_precision(device: torch.device) -> torch.autocast:
-    """16-bit floats, where the hardware has them."""
-    able = device.type == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.autocast(device.type, torch.bfloat16, enabled=able, cache_enabled=False)
+def low_precision() -> torch.autocast:
+    """16-bit floats, where the processor has them."""
+    return torch.autocast("cpu", enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
 
 
 def forward(network: nn.Module, batch: Tensor) -> list[Tensor]:
     """What each layer gives. Only the last runs at full precision."""
     *body, last = network.children()
     features = [batch.contiguous(memory_format=torch.channels_last)]
-    with low_precision(batch.device):
+    with low_precision():
         for layer in body:
             features.append(layer(features[-1]))
     return [*features[1:], last(features[-1].float())]
@@ -38,79 +30,57 @@ def forward(network: nn.Module, batch: Tensor) -> list[Tensor]:
 class Task(nn.Module):
     """A network with its examples. All of its parameters and buffers are saved, and trained or restored."""
 
-    def __init__(self, network: nn.Module, album: Album, batch: int) -> None:
+    def __init__(self, network: nn.Module) -> None:
         super().__init__()
-        self.album, self.batch = album, batch
-        self.network = network.to(album.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def loss(self) -> Tensor:
-        """Of a new random batch. It may not wait for a card's results, because steps are recorded."""
+    def loss(self, rng: np.random.Generator) -> Tensor:
         raise NotImplementedError
 
 
-class Learner:
+def fit(task: Task, steps: int, seed: int, checkpoint: Path, line: int = 0) -> None:
     """Hidden layers take orthogonalised steps (Muon), which need far fewer of them than Adam does."""
-
-    def __init__(self, task: Task) -> None:
-        self.task = task
-        self._hidden = [weights for weights in task.network.parameters() if weights.ndim > 1][1:-1]
-        self._velocities = [torch.zeros_like(layer) for layer in self._hidden]
-        device = task.album.device
-        self._pace, self.recent_loss = (torch.zeros((), device=device) for _ in range(2))
-        self._adam = torch.optim.AdamW(
-            [weights for weights in task.parameters() if all(weights is not layer for layer in self._hidden)],
-            lr=self._pace.clone(),
-            betas=(0.9, 0.98),
-            weight_decay=0.01,
-            fused=True,
-            capturable=device.type == "cuda",
-        )
-        self._rehearsed = 0
-        self._recording: torch.cuda.CUDAGraph | None = None
-
-    def state(self) -> dict[str, Any]:
-        return {"task": self.task.state_dict(), "adam": self._adam.state_dict(), "muon": self._velocities}
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self.task.load_state_dict(state["task"])
-        self._adam.load_state_dict(state["adam"])
-        self._velocities = state["muon"]
-
-    def learn(self, step: int, steps: int) -> None:
-        pace = RATE * min((step + 1) / WARM_UP, 1, 0.002 + 1.1 * (1 - step / steps))
-        self._pace.fill_(pace)
-        self._adam.param_groups[0]["lr"].fill_(pace * 0.3)
-        if not self._pace.is_cuda or self._rehearsed < REHEARSALS:
-            self._rehearsed += 1
-            self._step()
-            return
-        if self._recording is None:
-            # Launching a step's thousand small kernels takes longer than running them.
-            self._recording = torch.cuda.CUDAGraph()
-            with torch.cuda.graph(self._recording):
-                self._step()
-        self._recording.replay()
-
-    def _step(self) -> None:
-        loss = self.task.loss()
+    hidden = [weights for weights in task.network.parameters() if weights.ndim > 1][1:-1]
+    others = [weights for weights in task.parameters() if all(weights is not layer for layer in hidden)]
+    adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    velocities, done, average = [torch.zeros_like(layer) for layer in hidden], 0, None
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        task.load_state_dict(saved["task"])
+        adam.load_state_dict(saved["adam"])
+        velocities, done = saved["velocities"], saved["done"]
+    task.train()
+    progress = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=2, position=line)
+    for step in progress:
+        pace = RATE * min((step + 1) / WARM_UP, 1, 0.01 + 1.2 * (1 - step / steps))
+        adam.param_groups[0]["lr"] = pace * 0.3
+        loss = task.loss(np.random.default_rng([seed, step]))
+        task.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
-        self._adam.step()
-        with torch.no_grad():
-            for layer, velocity in zip(self._hidden, self._velocities, strict=True):
-                assert layer.grad is not None
-                velocity.lerp_(layer.grad, 1 - MOMENTUM)
-                direction = _orthogonal(layer.grad.lerp(velocity, MOMENTUM).flatten(1))
-                layer.sub_((direction.reshape(layer.shape) + 0.04 * layer) * self._pace)
-            self.recent_loss.lerp_(loss, 0.01)
-        self.task.zero_grad()
+        adam.step()
+        _muon_step(hidden, velocities, pace)
+        average = loss.item() if average is None else 0.99 * average + 0.01 * loss.item()
+        progress.set_postfix(loss=f"{average:.3f}", refresh=False)
+        if (step + 1) % SAVE_EVERY == 0 or step + 1 == steps:
+            state = {
+                "task": task.state_dict(),
+                "adam": adam.state_dict(),
+                "velocities": velocities,
+                "done": step + 1,
+            }
+            torch.save(state, checkpoint.with_suffix(".unfinished"))
+            checkpoint.with_suffix(".unfinished").replace(checkpoint)
 
 
-def _orthogonal(matrix: Tensor) -> Tensor:
-    """Newton-Schulz steps towards the nearest orthogonal matrix."""
-    with low_precision(matrix.device):
-        matrix = matrix / (matrix.norm() + 1e-9)
-        for _ in range(4):
-            gram = matrix @ matrix.T
-            mixing = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
-            matrix = torch.addmm(matrix, mixing, matrix, beta=3.4445)
-    return matrix
+@torch.no_grad()
+def _muon_step(layers: Iterable[Tensor], velocities: list[Tensor], pace: float) -> None:
+    for layer, velocity in zip(layers, velocities, strict=True):
+        assert layer.grad is not None
+        velocity.lerp_(layer.grad, 1 - MOMENTUM)
+        direction = layer.grad.lerp(velocity, MOMENTUM).flatten(1)
+        with low_precision():
+            direction = direction / (direction.norm() + 1e-9)
+            for _ in range(4):  # Newton-Schulz steps towards the nearest orthogonal matrix
+                gram = direction @ direction.T
+                direction = 3.4445 * direction + (2.0315 * gram @ gram - 4.775 * gram) @ direction
+        layer.mul_(1 - pace * 0.04).sub_(direction.reshape(layer.shape), alpha=pace)

@@ -4,6 +4,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
@@ -16,9 +17,9 @@ FILTER_NORM = 1.3  # about where the optimiser's steps and its decay balance
 @torch.no_grad()
 def inherit(task: Task, path: Path) -> None:
     """Layers are matched from the last. Any whose shape has changed keeps its random weights."""
-    graph, device = onnx.load(path).graph, task.album.device
+    graph = onnx.load(path).graph
     stored = {
-        each.name.removesuffix(".half"): torch.tensor(onnx.numpy_helper.to_array(each), device=device).float()
+        each.name.removesuffix(".half"): torch.tensor(onnx.numpy_helper.to_array(each)).float()
         for each in graph.initializer
     }
     task.network.load_state_dict(stored, strict=False)
@@ -31,7 +32,7 @@ def inherit(task: Task, path: Path) -> None:
             gains = stored[weights].flatten(1).norm(dim=1) / FILTER_NORM + 1e-6
             filters.copy_(stored[weights] / gains[:, None, None, None])
             hooks.append(norm.register_forward_pre_hook(partial(_unfold, gains, stored[bias])))
-    task.loss()
+    task.loss(np.random.default_rng(0))
     for hook in hooks:
         hook.remove()
 

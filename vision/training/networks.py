@@ -58,15 +58,14 @@ def glance() -> nn.Module:
 
 def study() -> nn.Module:
     return nn.Sequential(
-        _convolution(3, 32, 2),
-        _convolution(32, 48, 2),
-        Residual(_convolution(48, 48), _convolution(48, 48)),
-        _convolution(48, 96, 2),
-        Residual(_convolution(96, 96), _convolution(96, 96)),
-        _convolution(96, 112, 2),
-        Residual(_convolution(112, 112)),
-        _convolution(112, 56, kernel=1),
-        *_head(56 * (STUDY_SIDE // 16) ** 2, 160),
+        _convolution(3, 16, 2),
+        _convolution(16, 48, 2),
+        Residual(_convolution(48, 48)),
+        _convolution(48, 80, 2),
+        Residual(_convolution(80, 80), _convolution(80, 80)),
+        _convolution(80, 96, 2),
+        Residual(_convolution(96, 96)),
+        *_head(96 * (STUDY_SIDE // 16) ** 2, 160),
     )
 
 

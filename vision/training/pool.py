@@ -1,63 +1,46 @@
-"""Scenes drawn beside training, and kept on disk in shards so that a stopped run carries on where it was."""
+"""Drawn scenes, kept on disk in shards so that a stopped run carries on where it was."""
 
-import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import torch
-from torch.utils.data import DataLoader, Dataset
+from tqdm import tqdm
 
-from vision.finder import Finder
 from vision.frame import Pixels
-from vision.training import relabelling
-from vision.training.album import Sheets, sheets
+from vision.training.cores import CORES, on_each_core
+from vision.training.marks import Picture, joined
 from vision.training.scenes import training_scene
 
-SCALES = (128, 192, 256, 448)  # long sides at which the finder is run to collect its mistakes
+SHARD = 100
 
 
-@dataclass(frozen=True)
-class Pool(Dataset[Path]):
-    folder: Path
-    shard: int  # scenes in each
-    seed: int
-    backdrops: Sequence[Pixels]
-    finder: Finder
+def drawn_scenes(work: Path, count: int, seed: int, backdrops: Sequence[Pixels]) -> list[Picture]:
+    shards = [(first, work / str(first)) for first in range(0, count, SHARD)]
 
-    def shards(self, numbers: range) -> Iterator[Sheets]:
-        """In order. The workers are forked at once, and stay a little ahead of the caller."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        workers = max(1, len(os.sched_getaffinity(0)) - 1)
-        paths = DataLoader(
-            self,
-            None,
-            sampler=numbers,
-            num_workers=workers,
-            prefetch_factor=8,
-            multiprocessing_context="fork",
-        )
-        return (Sheets(*torch.load(path, mmap=True)) for path in iter(paths))
+    def draw(core: int) -> None:
+        for first, folder in tqdm(shards[core::CORES], "drawing scenes", unit="shard", position=core):
+            if not folder.exists():
+                rng = np.random.default_rng([seed, first])
+                _save([training_scene(rng, backdrops) for _ in range(min(SHARD, count - first))], folder)
 
-    def discard_before(self, number: int) -> None:
-        for path in self.folder.glob("*.pt"):
-            if int(path.stem) < number:
-                path.unlink()
-
-    def __getitem__(self, number: int) -> Path:
-        path = self.folder / f"{number}.pt"
-        if not path.exists():
-            rng = np.random.default_rng([self.seed, number])
-            scenes = [training_scene(rng, self.backdrops) for _ in range(self.shard)]
-            for n, scene in enumerate(scenes):
-                relabelling.mark_false_spots(scene, self.finder, (SCALES[n % len(SCALES)],), most=5)
-                relabelling.mark_strays(rng, scene, share=0.3)
-            save(tuple(sheets(scenes)), path)
-        return path
+    on_each_core(draw)
+    return [scene for _, folder in shards for scene in _load(folder)]
 
 
-def save(state: object, path: Path) -> None:
-    """Whole or not at all."""
-    torch.save(state, path.with_suffix(".unfinished"))
-    path.with_suffix(".unfinished").replace(path)
+def _save(scenes: list[Picture], folder: Path) -> None:
+    unfinished = folder.with_suffix(".unfinished")
+    unfinished.mkdir(parents=True, exist_ok=True)
+    np.save(unfinished / "pixels.npy", np.array([scene.pixels for scene in scenes]))
+    np.save(unfinished / "bodies.npy", np.array([scene.bodies for scene in scenes]))
+    np.save(unfinished / "marks.npy", joined([scene.marks for scene in scenes]))
+    np.save(unfinished / "ends.npy", np.cumsum([len(scene.marks) for scene in scenes]))
+    unfinished.replace(folder)
+
+
+def _load(folder: Path) -> list[Picture]:
+    pixels, bodies, marks, ends = (
+        np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r"))
+        for name in ("pixels", "bodies", "marks", "ends")
+    )
+    scenes = zip(pixels, np.split(marks.copy(), ends[:-1]), bodies, strict=True)
+    return [Picture(picture, labels, bodies=shown) for picture, labels, shown in scenes]

@@ -1,7 +1,5 @@
 """The steps from photos and fonts to weights."""
 
-import math
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,89 +8,84 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from vision.classifier import GLANCE_SIDE, STUDY_SIDE
+from vision.classifier import GLANCE_SIDE, STUDY_SIDE, Classifier
 from vision.finder import Finder
-from vision.network import WEIGHTS
 from vision.training import clutter, networks, photos, relabelling, typefaces
-from vision.training.album import Album
-from vision.training.bodies import SIDE
+from vision.training.cores import on_each_core
 from vision.training.finding import Finding
-from vision.training.fitting import Learner, Task, best_device
+from vision.training.fitting import Task, fit
 from vision.training.inheriting import inherit
-from vision.training.pool import Pool, save
+from vision.training.marks import Picture
+from vision.training.pool import drawn_scenes
 from vision.training.reading import Reading
 
-STEPS, SHARDS, SHARD = 60_000, 4_800, 25
-SHARDS_IN_HAND = 480  # 7 GB
-BATCHES = {"finder": 256, "glance": 1024, "study": 1024}
+SCENES = 16_000
+STEPS = {"finder": 48_000, "glance": 42_000, "study": 32_000}
+DRAFT = 0.2  # of those steps
+BY_CORE = (("study",), ("glance", "finder"))
 CLASSIFIERS = {"glance": (networks.glance, GLANCE_SIDE), "study": (networks.study, STUDY_SIDE)}
-SAVE_EVERY = 250
+# Long sides at which the finder is run to collect its mistakes.
+PHOTO_SCALES, SCENE_SCALES = (160, 320, 640), (128, 192, 256, 448)
+
+Sets = list[list[Picture]]
 
 
 @dataclass(frozen=True)
 class Run:
     work: Path
     seed: int
-    effort: float  # the share of the full recipe's scenes, steps and batch
+    effort: float  # the share of the full recipe's scenes and steps
 
     def make_weights(self, photo_folder: Path, start: Path | None) -> Path:
         """Carry on from whatever is in the work folder, and return the folder of finished weights."""
-        cv2.setNumThreads(0)  # they would not survive a fork
-        folders, marker = photos.training_sets(photo_folder), start or WEIGHTS
+        # Their threads would not survive a fork.
+        cv2.setNumThreads(0)
+        torch.set_num_threads(1)
+        real = [list(photos.pictures(folder)) for folder in photos.training_sets(photo_folder)]
+        every_photo = [picture for pictures in real for picture in pictures]
+        backdrops = photos.backdrops(np.random.default_rng(self.seed), every_photo)
         # Loaded here, so that a missing package is named at once.
-        typefaces.families(held_out=False), typefaces.logos(), clutter.photographs(), clutter.cut_outs()
-        with ThreadPoolExecutor() as threads:
-            real = list(threads.map(lambda folder: relabelling.marked(folder, marker, self.seed), folders))
-        backdrops = photos.backdrops(
-            np.random.default_rng(self.seed), [each for some in real for each in some]
-        )
-        pool = Pool(self.work / "scenes", SHARD, self.seed, backdrops, Finder(marker))
+        typefaces.families(held_out=False), clutter.photographs(), clutter.cut_outs()
+        drawn = drawn_scenes(self.work / "scenes", self._share(SCENES), self.seed, backdrops)
+        # The photos' boxes are loose, so they are of no use until some network can find their faces.
+        start = start or self._train("draft", DRAFT, drawn, [], None)
+        _relabel(drawn, every_photo, start)
+        return self._train("weights", 1, drawn, real, start)
 
-        checkpoint, steps, shards = self.work / "checkpoint.pt", self._share(STEPS), self._share(SHARDS)
-        done = torch.load(checkpoint, "cpu")["done"] if checkpoint.exists() else 0
-        in_hand = min(shards, SHARDS_IN_HAND)
-        taken = max(0, math.ceil(shards * done / steps) - in_hand)
-        coming = pool.shards(range(taken, shards))
-        album = Album(real, in_hand * SHARD, SIDE, best_device())
-        torch.manual_seed(self.seed)
-        learners = {name: Learner(_task(name, album, self._share(batch))) for name, batch in BATCHES.items()}
-        if done:
-            for name, state in torch.load(checkpoint, album.device)["learners"].items():
-                learners[name].restore(state)
+    def _train(self, stage: str, length: float, drawn: list[Picture], real: Sets, start: Path | None) -> Path:
+        folder = self.work / stage
+        folder.mkdir(exist_ok=True)
 
-        progress = tqdm(range(done, steps), "training", steps, initial=done, mininterval=2)
-        for step in progress:
-            while taken < shards * (step + 1) / steps:
-                album.add_scenes(taken * SHARD, next(coming))
-                taken += 1
-            torch.manual_seed(self.seed * steps + step)
-            for name, learner in learners.items():
-                if start and not step:
-                    inherit(learner.task, start / f"{name}.onnx")
-                learner.learn(step, steps)
-            if (step + 1) % SAVE_EVERY == 0 or step + 1 == steps:
-                states = {name: learner.state() for name, learner in learners.items()}
-                save({"done": step + 1, "learners": states}, checkpoint)
-                pool.discard_before(taken - in_hand)
-                progress.set_postfix(
-                    {name: float(each.recent_loss) for name, each in learners.items()}, False
+        def train(core: int) -> None:
+            for name in BY_CORE[core]:
+                torch.manual_seed(self.seed)
+                task, side = _task(name, drawn, real)
+                if start:
+                    inherit(task, start / f"{name}.onnx")
+                fit(
+                    task, self._share(STEPS[name] * length), self.seed, self.work / f"{stage}-{name}.pt", core
                 )
-        return _export(learners, self.work / "weights")
+                networks.export(task.network, side, folder / f"{name}.onnx")
 
-    def _share(self, count: int) -> int:
+        on_each_core(train)
+        return folder
+
+    def _share(self, count: float) -> int:
         return max(2, round(count * self.effort))
 
 
-def _task(name: str, album: Album, batch: int) -> Task:
+def _task(name: str, drawn: list[Picture], real: Sets) -> tuple[Task, int | None]:
     if name == "finder":
-        return Finding(networks.finder(), album, batch)
+        return Finding(networks.finder(), drawn, real), None
     network, side = CLASSIFIERS[name]
-    return Reading(network(), side, album, batch)
+    return Reading(network(), side, drawn, [picture for pictures in real for picture in pictures]), side
 
 
-def _export(learners: dict[str, Learner], folder: Path) -> Path:
-    folder.mkdir(exist_ok=True)
-    for name, learner in learners.items():
-        side = CLASSIFIERS[name][1] if name in CLASSIFIERS else None
-        networks.export(learner.task.network.cpu(), side, folder / f"{name}.onnx")
-    return folder
+def _relabel(drawn: list[Picture], real: list[Picture], weights: Path) -> None:
+    finder, glance = Finder(weights), Classifier(weights / "glance.onnx", GLANCE_SIDE)
+    for picture in tqdm(real, "marking photos"):
+        relabelling.centre_marks(picture, glance)
+        relabelling.mark_false_spots(picture, finder, PHOTO_SCALES, most=8)
+        relabelling.ignore_unlabelled(picture, glance)
+    for n, picture in enumerate(tqdm(drawn, "marking scenes")):
+        relabelling.mark_false_spots(picture, finder, (SCENE_SCALES[n % len(SCENE_SCALES)],), most=5)

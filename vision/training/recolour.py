@@ -1,50 +1,39 @@
 """Cheap changes of colour and sharpness, made afresh each time that an example is used."""
 
-import math
+import cv2
+import numpy as np
+from numpy.random import Generator
 
-import torch
-from torch import Tensor
-from torch.nn import functional
+from vision.frame import Pixels
 
-GLINTS = 3
+LUMA = np.array([0.114, 0.587, 0.299])
+ORDERS = [np.eye(3)[list(order)] for order in ((0, 2, 1), (1, 0, 2), (1, 2, 0), (2, 0, 1), (2, 1, 0))]
 
 
-def recoloured(crops: Tensor, real: Tensor) -> Tensor:
-    """Real dice are few, so they are also inverted, and blurred more, lest looks give values away."""
-    count, device = len(crops), crops.device
-    shuffle, grey, invert, blur, focus, saturation, gain, lift, curve, grain = torch.rand(
-        10, count, 1, 1, 1, device=device
+def recoloured(rng: Generator, pixels: Pixels, real: bool) -> Pixels:
+    """Real dice are few, so they are also inverted and blurred, lest their look give their value away."""
+    shuffle, grey, invert, blur, saturation, gain, lift, *cast = rng.random(10)
+    mix = ORDERS[int(shuffle * 10)] if shuffle < 0.5 else np.eye(3)
+    saturation = 0 if grey < 0.04 else 0.6 + 0.7 * saturation
+    mix = (
+        (mix * saturation + LUMA * (1 - saturation))
+        * (0.6 + 0.6 * gain)
+        * (0.88 + 0.24 * np.array(cast)[:, None])
     )
-    real = real[:, None, None, None]
-    ranks = torch.rand(count, 3, 1, 1, device=device) + 9 * (shuffle < 0.4) * _up_to(3, device)[:, None, None]
-    crops = crops.gather(1, ranks.argsort(1).expand_as(crops))
-    crops = torch.lerp(crops.mean(1, keepdim=True), crops, (0.6 + 0.7 * saturation) * (grey > 0.04))
-    cast = 0.88 + 0.24 * torch.rand(count, 3, 1, 1, device=device)
-    crops = torch.addcmul((lift * 35 - 15) / 255, crops, cast * (0.6 + 0.6 * gain) / 255).clamp_(0, 1)
-    crops = torch.where(real & (invert < 0.12), 1 - crops, crops).pow_((curve * 0.6 - 0.3).exp()) * 255
-    soft = functional.avg_pool2d(crops, 3, 1, 1, count_include_pad=False)
-    # Below nought, this sharpens.
-    crops = torch.lerp(crops, soft, (focus * 2 - 1) * (blur < 0.2 + 0.4 * real))
-    return crops.addcmul_(torch.randn_like(crops), grain**6 * 5).clamp_(0, 255)
+    offset = np.full((3, 1), lift * 35 - 15)
+    if real and invert < 0.15:
+        mix, offset = -mix, 240 - offset
+    pixels = cv2.transform(pixels, np.hstack([mix, offset]))
+    return cv2.GaussianBlur(pixels, (5, 5), 0.5 + 3 * blur) if real and blur < 0.2 else pixels
 
 
-def glinting(crops: Tensor) -> Tensor:
+def glinting(rng: Generator, crop: Pixels) -> Pixels:
     """Add the thin, bent reflections of a strip light, which are easily taken for pips or strokes."""
-    count, side, device = len(crops), crops.shape[-1], crops.device
-    length, width, angle, middle, sweep, shown = torch.rand(6, count, GLINTS, 1, 1, device=device)
-    x, y = (torch.randn(2, count, GLINTS, 1, 1, device=device) * 0.13 + 0.5) * side
-    across, down = _up_to(side, device) - x, _up_to(side, device)[:, None] - y
-    length = (length * 2.2 - 3.6).exp() * side
-    width = width * length + 0.3
-    cos, sin = (angle * math.tau).cos(), (angle * math.tau).sin()
-    along, over = (across * cos + down * sin) / length, (down * cos - across * sin) / width
-    radius = along.hypot(over)
-    from_ellipse = (radius - 1).abs() * radius / ((along / length).hypot(over / width) + 1e-6)
-    on_arc = (over.atan2(along) - middle * math.tau).cos() > (0.45 + 1.3 * sweep).cos()
-    lit = ((1.1 - from_ellipse).clamp(0, 1) * on_arc * (shown < 0.75)).amax(1, keepdim=True)
-    strength = 0.25 + 0.6 * torch.rand(count, 1, 1, 1, device=device)
-    return crops.addcmul(250 - crops, lit * strength)
-
-
-def _up_to(count: int, device: torch.device) -> Tensor:
-    return torch.arange(count, device=device)
+    side, lit = len(crop), crop.copy()
+    for _ in range(rng.integers(1, 5)):
+        centre = (rng.normal(0.5, 0.13, 2) * side * 16).astype(int).tolist()
+        axes = (np.exp(rng.uniform(-3.6, -1.4)) * rng.uniform((1, 0), 1) * side * 16).astype(int).tolist()
+        start, sweep, degrees = rng.uniform((0, 50, 0), (360, 200, 360))
+        cv2.ellipse(lit, centre, axes, degrees, start, start + sweep, (250, 250, 250), 1, cv2.LINE_AA, 4)
+    strength = rng.uniform(0.25, 0.85)
+    return cv2.addWeighted(lit, strength, crop, 1 - strength, 0)

@@ -7,8 +7,7 @@ import pytest
 import torch
 from click.testing import CliRunner
 
-from vision import crops
-from vision.classifier import FACES, GLANCE_SIDE, PLACE, SKEW
+from vision.classifier import GLANCE_SIDE
 from vision.network import WEIGHTS, Network
 from vision.render.dice import draw_die
 from vision.render.markings import plain_typeface
@@ -21,15 +20,12 @@ from vision.training import (
     networks,
     photos,
     reading,
-    recipe,
     surfaces,
     typefaces,
 )
 from vision.training import scenes as drawing
 from vision.training.__main__ import main
-from vision.training.album import Album, Rows, Views, axes, draw, sheets
 from vision.training.bodies import Seat
-from vision.training.finding import Finding
 from vision.training.inheriting import inherit
 
 
@@ -75,86 +71,48 @@ def test_a_folder_without_training_photos_is_refused_in_one_line(tmp_path):
     assert result.output == f'Error: no folder in {tmp_path} has a labels.json with "use": "train"\n'
 
 
-@pytest.fixture
-def train(tmp_path, monkeypatch):
-    """Six steps, on more scenes than fit in hand."""
+def test_the_same_seed_gives_the_same_weights(tmp_path):
     photo_set(tmp_path / "photos" / "mixed-colours", "train")
-    sizes = {"STEPS": 6000, "SHARDS": 6000, "SHARD": 2, "SHARDS_IN_HAND": 2, "SAVE_EVERY": 2}
-    for name, size in sizes.items():
-        monkeypatch.setattr(recipe, name, size)
-
-    def run(work, *words):
-        words = [str(tmp_path / "photos"), "--work", str(tmp_path / work), "--effort", "0.001", *words]
-        result = CliRunner().invoke(main, words)
-        return result, {path.name: path.read_bytes() for path in tmp_path.glob(f"{work}/*/weights/*")}
-
-    return run
-
-
-def test_the_seed_decides_the_weights(train):
-    result, weights = train("first")
-    assert "mixed-colours, held out: 1 photos" in result.output, result.exception
-    assert sorted(weights) == ["finder.onnx", "glance.onnx", "study.onnx"]
-    assert train("second")[1] == weights
-    assert train("third", "--seed", "1")[1] != weights
+    made = []
+    for work in (tmp_path / "first", tmp_path / "second"):
+        result = CliRunner().invoke(
+            main, [str(tmp_path / "photos"), "--work", str(work), "--effort", "0.0001"]
+        )
+        assert "mixed-colours, held out: 1 photos" in result.output, result.exception
+        made.append({path.name: path.read_bytes() for path in work.glob("*/weights/*")})
+    assert sorted(made[0]) == ["finder.onnx", "glance.onnx", "study.onnx"]
+    assert made[0] == made[1]
 
 
-def test_a_stopped_run_ends_where_an_unbroken_one_does(train, tmp_path, monkeypatch):
-    learn, steps = fitting.Learner.learn, []
+def test_a_stopped_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "SAVE_EVERY", 2)
+    scenes = [drawing.training_scene(np.random.default_rng(0), [])]
 
-    def stopping(learner, step, total):
-        steps.append(step)
-        if steps.count(5) == 1 and step == 5:
-            raise KeyboardInterrupt
-        learn(learner, step, total)
+    def train(name, stop_after=None):
+        torch.manual_seed(0)
+        task = reading.Reading(networks.glance(), GLANCE_SIDE, scenes, [])
+        loss, steps = task.loss, []
 
-    unbroken = train("unbroken")[1]
-    monkeypatch.setattr(fitting.Learner, "learn", stopping)
-    assert train("stopped")[1] == {}
-    assert train("stopped")[1] == unbroken
-    assert steps[steps.index(5) + 1] == 4
-    assert len(list(tmp_path.glob("stopped/*/scenes/*"))) == 2
+        def counted(rng):
+            if len(steps) == stop_after:
+                raise KeyboardInterrupt
+            steps.append(rng)
+            return loss(rng)
 
+        task.loss = counted
+        fitting.fit(task, 5, 0, tmp_path / name)
+        return task.state_dict(), len(steps)
 
-def album_of(*scenes):
-    album = Album([scenes[:1]], len(scenes), bodies.SIDE, torch.device("cpu"))
-    album.add_scenes(0, sheets(scenes))
-    return album
-
-
-@pytest.mark.parametrize(("span", "degrees"), [(40, 0), (64, 20), (150, -50), (400, 0)])
-def test_training_cuts_a_crop_as_reading_does(span, degrees):
-    scene = drawing.training_scene(np.random.default_rng(0), [])
-    turned = axes(*torch.tensor([[span / 64], [math.radians(degrees)], [1]]))
-    learnt, _ = album_of(scene).cut(Views(torch.tensor([1]), torch.tensor([[100.3, 200.2]]), turned), 64)
-    read = crops.cut(scene.pixels, crops.placing(100.3, 200.2, span, 64, degrees), 64)
-    planes = torch.from_numpy(read).permute(2, 0, 1)[None].float()
-    assert (learnt - planes).abs().mean() < 0.5  # one is rounded to bytes
-    np.testing.assert_allclose(reading.normalised(planes), crops.normalised([read]), atol=1e-4)
-
-
-def test_the_shipped_networks_agree_with_the_labels_of_turned_and_mirrored_examples():
-    torch.manual_seed(0)
-    scenes = [drawing.unseen_scene(np.random.default_rng(seed)) for seed in range(4)]
-    album = album_of(*scenes)
-    task = reading.Reading(networks.glance(), GLANCE_SIDE, album, 0)
-    cut, wanted = task.examples(draw(Rows(*album.marks).usable, 100))
-    found = torch.from_numpy(Network(WEIGHTS / "glance.onnx")(reading.normalised(cut).contiguous().numpy()))
-    assert (found[:, FACES].argmax(1) == wanted.face).float().mean() > 0.85
-    for part, label in ((PLACE, wanted.place), (SKEW, wanted.skew)):
-        assert (found[:, part] - label).abs().mean() < 0.6 * label.abs().mean()
-
-    patches, heat, geometry, _ = Finding(networks.finder(), album, 20).examples()
-    finder = Network(WEIGHTS / "finder.onnx")
-    cells = np.concatenate([finder((patch[None] / 255 - 0.5).contiguous().numpy()) for patch in patches])
-    hot = cells.transpose(0, 2, 3, 1)[heat > 0.99]
-    assert (hot[:, 0] > 0).mean() > 0.7
-    assert np.median(np.abs(hot[:, 1:] - geometry.permute(0, 2, 3, 1)[heat > 0.99].numpy())) < 0.15
+    with pytest.raises(KeyboardInterrupt):
+        train("stopped.pt", stop_after=3)
+    resumed, steps = train("stopped.pt")
+    assert steps == 3
+    torch.testing.assert_close(resumed, train("unbroken.pt")[0], rtol=0, atol=0)
 
 
 def test_a_network_starts_out_reading_as_the_weights_that_it_inherits():
-    album = album_of(*(drawing.training_scene(np.random.default_rng(seed), []) for seed in range(3)))
-    task, batches = reading.Reading(networks.glance(), GLANCE_SIDE, album, 128), []
+    scenes = [drawing.training_scene(np.random.default_rng(seed), []) for seed in range(3)]
+    task, batches = reading.Reading(networks.glance(), GLANCE_SIDE, scenes, []), []
     task.network[0].register_forward_pre_hook(lambda _, inputs: batches.append(inputs[0]))
     inherit(task, WEIGHTS / "glance.onnx")
     features = task.network[:-3](batches[0])
