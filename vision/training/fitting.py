@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 SAVE_EVERY = 250
 RATE, WARM_UP, MOMENTUM = 0.01, 300, 0.92
+RATE_FROM_WEIGHTS = 0.004  # a faster one undoes more of what was learnt than a run wins back
 
 
 def low_precision() -> torch.autocast:
@@ -38,7 +39,7 @@ class Task(nn.Module):
         raise NotImplementedError
 
 
-def fit(task: Task, steps: int, seed: int, checkpoint: Path, line: int = 0) -> None:
+def fit(task: Task, steps: int, rate: float, seed: int, checkpoint: Path, line: int = 0) -> None:
     """Hidden layers take orthogonalised steps (Muon), which need far fewer of them than Adam does."""
     hidden = [weights for weights in task.network.parameters() if weights.ndim > 1][1:-1]
     others = [weights for weights in task.parameters() if all(weights is not layer for layer in hidden)]
@@ -52,7 +53,7 @@ def fit(task: Task, steps: int, seed: int, checkpoint: Path, line: int = 0) -> N
     task.train()
     progress = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=2, position=line)
     for step in progress:
-        pace = RATE * min((step + 1) / WARM_UP, 1, 0.01 + 1.2 * (1 - step / steps))
+        pace = rate * min((step + 1) / WARM_UP, 1, 0.01 + 1.2 * (1 - step / steps))
         adam.param_groups[0]["lr"] = pace * 0.3
         loss = task.loss(np.random.default_rng([seed, step]))
         task.zero_grad()

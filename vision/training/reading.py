@@ -35,7 +35,7 @@ from vision.training.typefaces import logos
 
 BATCH, REAL_SHARE, STRAYS = 128, 0.17, 8
 REGIONS, OUTLINING = 4, 1.2
-EASY = 0.12  # how often a mastered example returns, against 1 for one that is still misread
+EASY = 0.2  # how often a mastered example returns, against 1 for one that is still misread
 
 Regions = npt.NDArray[np.int64]
 

@@ -13,13 +13,13 @@ from vision.finder import Finder
 from vision.training import clutter, networks, photos, relabelling, typefaces
 from vision.training.cores import on_each_core
 from vision.training.finding import Finding
-from vision.training.fitting import Task, fit
+from vision.training.fitting import RATE, RATE_FROM_WEIGHTS, Task, fit
 from vision.training.inheriting import inherit
 from vision.training.marks import Picture
 from vision.training.pool import drawn_scenes
 from vision.training.reading import Reading
 
-SCENES = 16_000
+SCENES = 24_000
 STEPS = {"finder": 48_000, "glance": 42_000, "study": 32_000}
 DRAFT = 0.2  # of those steps
 BY_CORE = (("study",), ("glance", "finder"))
@@ -62,9 +62,8 @@ class Run:
                 task, side = _task(name, drawn, real)
                 if start:
                     inherit(task, start / f"{name}.onnx")
-                fit(
-                    task, self._share(STEPS[name] * length), self.seed, self.work / f"{stage}-{name}.pt", core
-                )
+                steps, rate = self._share(STEPS[name] * length), RATE_FROM_WEIGHTS if start else RATE
+                fit(task, steps, rate, self.seed, self.work / f"{stage}-{name}.pt", core)
                 networks.export(task.network, side, folder / f"{name}.onnx")
 
         on_each_core(train)

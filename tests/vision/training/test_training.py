@@ -100,7 +100,7 @@ def test_a_stopped_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
             return loss(rng)
 
         task.loss = counted
-        fitting.fit(task, 5, 0, tmp_path / name)
+        fitting.fit(task, 5, fitting.RATE, 0, tmp_path / name)
         return task.state_dict(), len(steps)
 
     with pytest.raises(KeyboardInterrupt):
