@@ -28,10 +28,11 @@ class Evening:
 
     def __init__(self, top, seed):
         self.top, self.scene, self.random = top, top.scene, random.Random(seed)
-        self.expected = []
+        self.expected, self.stacks_noticed = [], []
 
     def play(self, throws):
-        odd = [self.straggler, self.short_pool, self.knock, self.cocked, self.too_many, self.wrong_pool]
+        odd = [self.straggler, self.short_pool, self.too_many, self.wrong_pool]
+        odd += [self.knock, self.cocked, self.stacked]
         self.top.play()
         while len(self.expected) < throws:
             self.random.choice(odd)() if self.random.random() < 0.2 else self.ordinary()
@@ -58,14 +59,17 @@ class Evening:
 
     def answer(self, cubes):
         def cube_at(die):
-            return min(self.scene.dice, key=lambda cube: abs(cube.place - complex(die.x, die.y)))
+            layer = [cube for cube in self.scene.dice if bool(cube.height) == (die.doubt == "stacked")]
+            return min(layer or self.scene.dice, key=lambda cube: abs(cube.place - complex(die.x, die.y)))
 
         top, roll = self.top, self.top.latest
         if roll.question and roll.question.kind == "which-dice":
             new = [die.number for die in roll.other_dice if cube_at(die) in cubes]
             top.tap(commands.ChooseDice, roll_id=roll.id, dice=tuple(new))
         for die in top.latest.dice:
-            if die.doubt:
+            if die.doubt == "covered" and not any(cube.height for cube in cubes):
+                top.tap(commands.RemoveDie, roll_id=roll.id, die=die.number)
+            elif die.doubt:
                 cube = cube_at(die)
                 kind = "gilded" if cube.style is GOLD else "standard"
                 top.tap(commands.CorrectDie, roll_id=roll.id, die=die.number, value=cube.value, kind=kind)
@@ -103,6 +107,20 @@ class Evening:
         else:
             self.top.play(self.scene.take([cocked]))
             self.expect(f"{dice[:-1]}{again}", cubes + self.throw(again))
+
+    def stacked(self):
+        dice, again = self.pool(fewest=2, gilded=0), self.pool(most=1, gilded=0)
+        lower, *others, upper = self.throw(dice, stacked=True)
+        noticed = any(die.doubt == "covered" for die in self.top.latest.dice)
+        self.stacks_noticed.append(noticed)
+        if noticed and self.random.random() < 0.5:
+            self.top.play(self.scene.take([upper]))
+            self.expect(f"{dice[:-1]}{again}", [lower, *others, *self.throw(again)])
+            return
+        self.expect(dice, [lower, *others, upper])
+        if not noticed:
+            self.top.tap(commands.AddDie, roll_id=self.top.latest.id, value=lower.value)
+        self.top.play(self.scene.take([upper, lower]))
 
     def too_many(self):
         dice = self.pool(fewest=7, most=7)
@@ -145,6 +163,7 @@ def test_a_messy_evening_has_no_false_doubled_or_lost_roll_and_few_questions():
     asked, waits = sum(each.asked for each in ordinary), [each.wait * 1000 for each in ordinary]
     print(f"{len(logged)} rolls; {asked} questions on {len(ordinary)} ordinary throws")
     print(f"shown after {min(waits):.0f} to {max(waits):.0f} ms, median {statistics.median(waits):.0f}")
+    print(f"{sum(evening.stacks_noticed)} of {len(evening.stacks_noticed)} stacks noticed")
     assert logged == [each.dice for each in evening.expected]
     assert asked < 0.02 * len(ordinary)
     assert -100 <= min(waits) <= max(waits) <= 200
