@@ -10,6 +10,7 @@ IVORY = 0.17  # the most saturation that a white die has of its own
 
 # What a warm lamp may have done where nothing shows its tint: taken blue away, and turned hues towards red.
 UNSEEN_BLUE_LOSS, UNSEEN_REDDENING = 0.65, 1.3
+USUAL_BLUE_LOSS = 0.05  # a room's lamp seldom takes less
 DRAINED_BY_CLIPPING = 0.18  # of saturation
 
 
@@ -42,7 +43,7 @@ def gilded_by_default(colour: Colour) -> tuple[bool, bool]:
         return gold > 0, gold > 1
     if not colour.tint_known:
         warmed = Shade(hue * UNSEEN_REDDENING, saturation, brightness)
-        return False, goldness(relit) < -1 and goldness(warmed, UNSEEN_BLUE_LOSS) < 0
+        return False, goldness(relit, USUAL_BLUE_LOSS) < -1 and goldness(warmed, UNSEEN_BLUE_LOSS) < 0
     if clipped and goldness(Shade(hue, saturation + DRAINED_BY_CLIPPING, brightness)) > 1:
         return False, False
     # Pale wood passes for a warm lamp, and would bleach a yellow die to ivory.
