@@ -25,7 +25,7 @@ __all__ = ["FaceReader", "Logo", "Spot"]
 SURE, PLAIN = 0.92, 0.99
 # Evidence that something is a d6.
 WORTH_STUDYING, LIKELY_A_DIE, SURELY_A_DIE, PLAINLY_A_DIE = -3.0, 0.8, 2.3, 3.5
-LIKELY_IN_CLUTTER, CLUTTER = 2.1, 2  # where at least so many other things looked like dice
+CLUTTER = 2  # things that looked like dice and were not
 
 # Each is a turn in degrees and a zoom. Only an upright crop can tell a top face from a side in a steep view.
 UPRIGHT_STUDIES = ((12, 1.08), (-12, 0.96))
@@ -56,12 +56,12 @@ class FaceReader:
         height, width = pixels.shape[:2]
         dice = self.opinions(pixels)
         leans = lie.leans(dice, width, height)
-        if leaning := [n for n, die in enumerate(dice) if leans[n] > lie.PERHAPS_COCKED and not die.studied]:
-            for n in leaning:
+        if suspects := [n for n, die in enumerate(dice) if lie.is_worth_studying(die, leans[n], dice)]:
+            for n in suspects:
                 dice[n] = self._studied(pixels, dice[n].spot) or dice[n]
             leans = lie.leans(dice, width, height)
         return [
-            self._die(pixels, die, lie.doubt(die, lean, width, height), logos)
+            self._die(pixels, die, lie.doubt(die, lean, dice, width, height), logos)
             for die, lean in zip(dice, leans, strict=True)
         ]
 
@@ -78,8 +78,9 @@ class FaceReader:
                 # Clutter gets a second chance too, so among it only what is plain or seen twice counts.
                 found = self._search_again(pixels, dice, long_side)
                 dice += [die for die in found if not cluttered or _is_plain(die) or _is_among(die, dice)]
-        least = LIKELY_IN_CLUTTER if cluttered else LIKELY_A_DIE
-        return _one_for_each_die([die for die in self._of_one_size(pixels, dice) if _evidence(die) > least])
+        dice = [die for die in self._of_one_size(pixels, dice) if _evidence(die) > LIKELY_A_DIE]
+        dice = _one_for_each_die(dice)
+        return _without_clutter(dice, pixels) if cluttered else dice
 
     def _of_one_size(self, pixels: Pixels, dice: list[Opinion]) -> Iterator[Opinion]:
         """A pip can pass for a small die, and a die in a square of the cloth's pattern for a large one."""
@@ -88,8 +89,10 @@ class FaceReader:
         for die in dice:
             if not usual or _is_plain(die) or 1 / ODD_SIZE < die.spot.size / usual < ODD_SIZE:
                 yield die
-            elif (resized := self._studied(pixels, replace(die.spot, size=usual))) and _is_plain(resized):
-                yield resized
+            elif _evidence(die) > PLAINLY_A_DIE:
+                resized = self._studied(pixels, replace(die.spot, size=usual))
+                if resized and _is_plain(resized):
+                    yield resized
 
     def _search_again(self, pixels: Pixels, dice: list[Opinion], long_side: int) -> list[Opinion]:
         settled = [die.spot for die in dice if _is_plain(die)]
@@ -133,7 +136,9 @@ class FaceReader:
         value, sure, spot = opinion.value, opinion.confidence > SURE, opinion.spot
         if not sure and (taught := self._recogniser.recognise(opinion, logos)):
             value, sure = taught
-        doubt = doubt or (None if sure and _evidence(opinion) > SURELY_A_DIE else "unreadable")
+        # The finder cannot tell a d10 from a d6, so the classifiers must be sure by themselves too.
+        surely_a_d6 = _evidence(opinion) > SURELY_A_DIE and opinion.d6 > SURE
+        doubt = doubt or (None if sure and surely_a_d6 else "unreadable")
         return Die(spot.x, spot.y, spot.size, value, doubt, portrait(pixels, opinion))
 
 
@@ -147,7 +152,17 @@ def _is_clear(opinion: Opinion) -> bool:
 
 
 def _is_plain(opinion: Opinion) -> bool:
-    return _is_clear(opinion) and _evidence(opinion) > PLAINLY_A_DIE
+    return _is_clear(opinion) and opinion.d6 > SURE and _evidence(opinion) > PLAINLY_A_DIE
+
+
+def _without_clutter(dice: list[Opinion], pixels: Pixels) -> list[Opinion]:
+    """A thing that cannot be read, or does not lie as the dice do, needs more evidence that it is one."""
+    height, width = pixels.shape[:2]
+    return [
+        die
+        for die, lean in zip(dice, lie.leans(dice, width, height), strict=True)
+        if _evidence(die) > SURELY_A_DIE or (die.confidence > SURE and lean <= lie.COCKED)
+    ]
 
 
 def _is_among(die: Opinion, dice: list[Opinion]) -> bool:

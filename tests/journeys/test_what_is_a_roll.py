@@ -1,12 +1,9 @@
 """One test for each row of the table in docs/tracking.md, from drawn frames to the log."""
 
-from dataclasses import replace
-
 import pytest
 
 from table import commands
 from tests.journeys.tabletop import Tabletop, faces
-from vision.reader import Reader
 
 
 @pytest.fixture
@@ -164,15 +161,8 @@ def test_more_dice_after_a_cocked_one_start_a_new_roll(top, scene):
 
 @pytest.fixture
 def stack():
-    """The reader is told which die is on top, since it seldom notices by itself."""
-    reader = Reader()
-
-    def noticed(die):
-        perches = [cube.place for cube in top.scene.lying if cube.height]
-        on_top = any(abs(complex(die.x, die.y) - place) < die.size for place in perches)
-        return replace(die, doubt="stacked") if on_top else die
-
-    with Tabletop(read=lambda pixels: [noticed(die) for die in reader.read(pixels)]) as top:
+    """One that the reader notices, as it does most. The simulated evening counts those that it does not."""
+    with Tabletop(seed=4) as top:
         top.play(top.scene.wait(0.4), top.scene.throw("6 2 3", stacked=True), then=1.5)
         assert "lies on another" in top.latest.question.text
         yield top
