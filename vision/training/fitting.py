@@ -33,7 +33,7 @@ class Task(nn.Module):
 
     def __init__(self, network: nn.Module) -> None:
         super().__init__()
-        self.network = network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.network = network.to(memory_format=torch.channels_last)
 
     def loss(self, rng: np.random.Generator) -> Tensor:
         raise NotImplementedError

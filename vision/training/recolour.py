@@ -12,7 +12,7 @@ ORDERS = [np.eye(3)[list(order)] for order in ((0, 2, 1), (1, 0, 2), (1, 2, 0), 
 
 def recoloured(rng: Generator, pixels: Pixels, real: bool) -> Pixels:
     """Real dice are few, so they are also inverted and blurred, lest their look give their value away."""
-    shuffle, grey, invert, blur, saturation, gain, lift, *cast = rng.random(10)
+    shuffle, grey, invert, blur, saturation, gain, lift, *cast = rng.random(10).tolist()
     mix = ORDERS[int(shuffle * 10)] if shuffle < 0.5 else np.eye(3)
     saturation = 0 if grey < 0.04 else 0.6 + 0.7 * saturation
     mix = (
