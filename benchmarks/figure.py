@@ -2,8 +2,11 @@
 
 import statistics
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+
+import cv2
 
 
 @dataclass(frozen=True)
@@ -17,3 +20,11 @@ class Figure:
 
 def median_ms(work: Callable[[], object], repeat: int = 15) -> float:
     return statistics.median(timeit.repeat(work, number=1, repeat=repeat)) * 1000
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    yield
+    cv2.setNumThreads(threads)

@@ -6,7 +6,7 @@ from functools import partial
 
 import cv2
 
-from benchmarks.figure import Figure, median_ms
+from benchmarks.figure import Figure, median_ms, one_thread
 from vision.frame import Pixels
 from vision.pictures import load_picture, to_jpeg
 from vision.reader import Reader
@@ -17,8 +17,11 @@ PHONE_PHOTO = (8000, 6000)
 
 
 def measure() -> Iterator[Figure]:
-    threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)
+    with one_thread():
+        yield from _figures()
+
+
+def _figures() -> Iterator[Figure]:
     reader = Reader()
     for size in SIZES:
         picture = _six_dice(size)
@@ -29,7 +32,6 @@ def measure() -> Iterator[Figure]:
     yield Figure("Reading them at 48 megapixels", median_ms(partial(reader.read, large), 5))
     jpeg = to_jpeg(large)
     yield Figure("Decoding that JPEG", median_ms(lambda: load_picture(io.BytesIO(jpeg)), 3))
-    cv2.setNumThreads(threads)
 
 
 def _six_dice(size: tuple[int, int]) -> Pixels:

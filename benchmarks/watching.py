@@ -1,4 +1,4 @@
-"""What the tracker costs a frame, on a drawn tray with a camera's noise."""
+"""What the tracker costs a frame on one thread, on a drawn tray with a camera's noise."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import cv2
 import numpy as np
 
-from benchmarks.figure import Figure
+from benchmarks.figure import Figure, one_thread
 from device.cameras.camera import shrink
 from vision.die import Die
 from vision.frame import Frame, Pixels
@@ -16,6 +16,11 @@ from vision.tracker import Tracker
 
 
 def measure() -> Iterator[Figure]:
+    with one_thread():
+        yield from _figures()
+
+
+def _figures() -> Iterator[Figure]:
     scene, reader, rng = Scene(), Reader(), np.random.default_rng(0)
     readings: list[float] = []
 

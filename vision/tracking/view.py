@@ -1,5 +1,6 @@
 """Small frames in a form where light, soft shadows and slight shake make no difference."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -72,8 +73,12 @@ class View:
 
     @classmethod
     def of(cls, seconds: float, grey: Pixels, gain: float = 1.0) -> "View":
-        curve = np.minimum(100 * np.log1p(LEVELS * (gain / TOE)), 255).astype(np.uint8)
-        return cls(seconds, cv2.LUT(cv2.GaussianBlur(grey, (3, 3), 0), curve))
+        return cls(seconds, toned(cv2.GaussianBlur(grey, (3, 3), 0), gain))
+
+    def repeated(self, seconds: float) -> "View":
+        view = copy(self)  # with whatever has been worked out
+        view.seconds = seconds
+        return view
 
     @cached_property
     def detail(self) -> Pixels:
@@ -94,6 +99,10 @@ class View:
         difference = cv2.absdiff(self.tone, other.tone)
         beyond_slack = cv2.addWeighted(difference, 1, cv2.min(self.contrast, other.contrast), -1, 0)
         return above(beyond_slack, max(SHADE, 1.5 * threshold))
+
+
+def toned(grey: Pixels, gain: float) -> Pixels:
+    return cv2.LUT(grey, np.minimum(100 * np.log1p(LEVELS * (gain / TOE)), 255).astype(np.uint8))
 
 
 def outline_mask(outline: Outline | None, shape: tuple[int, ...]) -> Pixels:

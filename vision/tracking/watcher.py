@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.frame import Frame, Pixels
 from vision.tracking.blurs import Blur, changed_boxes, find_blurs, only_shifted
+from vision.tracking.dozing import Doze
 from vision.tracking.flights import LONGEST_GAP
 from vision.tracking.hands import SMALLEST_ARM_AREA, Intrusion, find_intrusion
 from vision.tracking.sway import SHAKING, Sway
@@ -48,6 +49,7 @@ class Watcher:
         self._recent = deque([self.view], maxlen=12)
         self._searched_at = frame.seconds
         self._hand_free = deque([frame.seconds], maxlen=1000)
+        self._doze = Doze()
         self._noise = 0.0
         self._gain = 1.0
         self._grey = frame.small
@@ -103,6 +105,10 @@ class Watcher:
         self.sway.fade(frame.seconds - self.view.seconds)
         self._end_visit(after=GONE)
         self._level(frame.small)
+        if self._doze.skips(frame, self.stirred_at, self._gain, self.scale.threshold):
+            self.view = self.view.repeated(frame.seconds)
+            self._recent.append(self.view)
+            return []
         earlier = self._view_before(frame.seconds - STRIDE)
         shaken = View.of(frame.seconds, frame.small, self._gain)
         self.view, moving = self.sway.follow(shaken, earlier, self.backdrop, self.intrusion, self.scale)
