@@ -10,6 +10,8 @@ from vision.frame import Pixels
 
 CONTEXT = 1.8  # a die's crop spans this many of its edges
 OUTSIDE = (114, 114, 114)
+SHRINKING = 0.8  # at this scale or less, a crop is averaged from the picture
+LEAST_CONTRAST = 6
 
 
 def placing(x: float, y: float, span: float, side: int, degrees: float = 0.0) -> npt.NDArray[np.float64]:
@@ -20,7 +22,7 @@ def placing(x: float, y: float, span: float, side: int, degrees: float = 0.0) ->
 
 
 def cut(pixels: Pixels, matrix: npt.NDArray[np.float64], side: int) -> Pixels:
-    if abs(matrix[0, 0]) + abs(matrix[0, 1]) > 0.8:
+    if abs(matrix[0, 0]) + abs(matrix[0, 1]) > SHRINKING:
         return cv2.warpAffine(pixels, matrix, (side, side), borderValue=OUTSIDE)
     # Sampling at twice the size and averaging is nearly as smooth as INTER_AREA, at a fixed cost.
     doubled = matrix * 2
@@ -38,5 +40,5 @@ def normalised(crops: Sequence[Pixels]) -> npt.NDArray[np.float32]:
     for planes, crop in zip(batch, crops, strict=True):
         mean, deviation = cv2.meanStdDev(crop[margin:-margin, margin:-margin])
         planes -= mean.astype(np.float32)[..., None]
-        planes *= 1 / (float(deviation.sum()) / 3 + 6)
+        planes *= 1 / (float(deviation.sum()) / 3 + LEAST_CONTRAST)
     return batch

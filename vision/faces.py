@@ -18,20 +18,27 @@ from vision.finder import LONG_SIDE, Finder, Spot
 from vision.frame import Pixels
 from vision.logos import Logo, Recogniser, portrait
 from vision.network import WEIGHTS, Floats
+from vision.sifting import (
+    LIKELY_A_DIE,
+    PLAINLY_A_DIE,
+    SURE,
+    SURELY_A_DIE,
+    WORTH_STUDYING,
+    evidence,
+    is_clear,
+    is_cluttered,
+    is_plain,
+    one_for_each_die,
+    part_of,
+    without_clutter,
+)
 
 __all__ = ["FaceReader", "Logo", "Spot"]
-
-# Confidence in a value.
-SURE, PLAIN = 0.92, 0.99
-# Evidence that something is a d6.
-WORTH_STUDYING, LIKELY_A_DIE, SURELY_A_DIE, PLAINLY_A_DIE = -3.0, 0.8, 2.3, 3.5
-CLUTTER = 2  # things that looked like dice and were not
 
 # Each is a turn in degrees and a zoom. Only an upright crop can tell a top face from a side in a steep view.
 UPRIGHT_STUDIES = ((12, 1.08), (-12, 0.96))
 TURNED_STUDIES = ((90, 1.08), (180, 1.08))
 MOST_CENTRINGS, CENTRED = 3, 0.07  # a step of under this many edges is the last
-ONE_BODY = 0.55  # in edges between centres
 ODD_SIZE = 1.8  # times that of the plain dice, either way: more than 20 mm is of 12
 
 # The finder is at its best on dice between these sizes, in its own pixels.
@@ -54,7 +61,7 @@ class FaceReader:
 
     def read(self, pixels: Pixels, logos: Sequence[Logo] = ()) -> list[Die]:
         height, width = pixels.shape[:2]
-        dice = self.opinions(pixels)
+        dice = self._opinions(pixels)
         leans = lie.leans(dice, width, height)
         if suspects := [n for n, die in enumerate(dice) if lie.is_worth_studying(die, leans[n], dice)]:
             for n in suspects:
@@ -65,49 +72,50 @@ class FaceReader:
             for die, lean in zip(dice, leans, strict=True)
         ]
 
-    def opinions(self, pixels: Pixels) -> list[Opinion]:
+    def _opinions(self, pixels: Pixels) -> list[Opinion]:
         """What the networks make of each d6."""
+        height, width = pixels.shape[:2]
         spots = self.find(pixels)
         dice, puzzled = self._examine(pixels, spots)
-        cluttered = _is_cluttered(spots, dice)
-        others = _other_scales(dice, max(pixels.shape[:2]), SMALL)
+        cluttered = is_cluttered(spots, dice)
+        others = _other_scales(dice, max(height, width), SMALL)
         for long_side in others:
             dice += self._search_again(pixels, dice, long_side)
         if puzzled and not others:
-            for long_side in _other_scales(dice, max(pixels.shape[:2]), SMALL_IF_PUZZLED):
+            for long_side in _other_scales(dice, max(height, width), SMALL_IF_PUZZLED):
                 # Clutter gets a second chance too, so among it only what is plain or seen twice counts.
-                found = self._search_again(pixels, dice, long_side)
-                dice += [die for die in found if not cluttered or _is_plain(die) or _is_among(die, dice)]
-        dice = [die for die in self._of_one_size(pixels, dice) if _evidence(die) > LIKELY_A_DIE]
-        dice = _one_for_each_die(dice)
-        return _without_clutter(dice, pixels) if cluttered else dice
+                found, seen = self._search_again(pixels, dice, long_side), [die.spot for die in dice]
+                dice += [die for die in found if not cluttered or is_plain(die) or die.spot.is_among(seen)]
+        dice = [die for die in self._of_one_size(pixels, dice) if evidence(die) > LIKELY_A_DIE]
+        dice = one_for_each_die(dice)
+        return without_clutter(dice, width, height) if cluttered else dice
 
     def _of_one_size(self, pixels: Pixels, dice: list[Opinion]) -> Iterator[Opinion]:
         """A pip can pass for a small die, and a die in a square of the cloth's pattern for a large one."""
-        sizes = [die.spot.size for die in dice if _is_plain(die)]
+        sizes = [die.spot.size for die in dice if is_plain(die)]
         usual = statistics.median(sizes) if sizes else None
         for die in dice:
-            if not usual or _is_plain(die) or 1 / ODD_SIZE < die.spot.size / usual < ODD_SIZE:
+            if not usual or is_plain(die) or 1 / ODD_SIZE < die.spot.size / usual < ODD_SIZE:
                 yield die
-            elif _evidence(die) > PLAINLY_A_DIE:
+            elif evidence(die) > PLAINLY_A_DIE:
                 resized = self._studied(pixels, replace(die.spot, size=usual))
-                if resized and _is_plain(resized):
+                if resized and is_plain(resized):
                     yield resized
 
     def _search_again(self, pixels: Pixels, dice: list[Opinion], long_side: int) -> list[Opinion]:
-        settled = [die.spot for die in dice if _is_plain(die)]
+        settled = [die.spot for die in dice if is_plain(die)]
         spots = self._finder.find(pixels, long_side)
-        return self._examine(pixels, [spot for spot in spots if not any(map(spot.overlaps, settled))])[0]
+        return self._examine(pixels, [spot for spot in spots if not spot.is_among(settled)])[0]
 
     def _examine(self, pixels: Pixels, spots: list[Spot]) -> tuple[list[Opinion], bool]:
         """The dice at these spots, and whether a spot that was worth studying still makes no sense."""
         plain, doubtful = [], []
         for spot, glance in zip(spots, self._glance.look(pixels, spots), strict=True):
-            if _is_plain(glance):
+            if is_plain(glance):
                 plain.append(glance)
-            elif _evidence(glance) > WORTH_STUDYING:
+            elif evidence(glance) > WORTH_STUDYING:
                 doubtful.append(spot if glance.d6 < 0.5 else glance.spot)
-        doubtful = [spot for spot in doubtful if not any(_part_of(spot, die) for die in plain)]
+        doubtful = [spot for spot in doubtful if not any(part_of(spot, die) for die in plain)]
         studied = [self._studied(pixels, spot) for spot in doubtful]
         puzzled = not all(opinion and opinion.confidence > SURE for opinion in studied)
         return plain + [opinion for opinion in studied if opinion], puzzled
@@ -118,7 +126,7 @@ class FaceReader:
 
         for _ in range(MOST_CENTRINGS):
             [look] = self._study.look(pixels, [spot])
-            if _evidence(look) < WORTH_STUDYING:
+            if evidence(look) < WORTH_STUDYING:
                 return None
             before, spot = spot, look.spot
             if (
@@ -128,84 +136,18 @@ class FaceReader:
                 break
         upright, [glance] = looks(UPRIGHT_STUDIES), self._glance.look(pixels, [spot])
         opinion = _pooled(upright, glance)
-        if _evidence(opinion) < LIKELY_A_DIE:
+        if evidence(opinion) < LIKELY_A_DIE:
             return None
-        return opinion if _is_clear(opinion) else _pooled(upright, glance, looks(TURNED_STUDIES))
+        return opinion if is_clear(opinion) else _pooled(upright, glance, looks(TURNED_STUDIES))
 
     def _die(self, pixels: Pixels, opinion: Opinion, doubt: Doubt | None, logos: Sequence[Logo]) -> Die:
         value, sure, spot = opinion.value, opinion.confidence > SURE, opinion.spot
         if not sure and (taught := self._recogniser.recognise(opinion, logos)):
             value, sure = taught
         # The finder cannot tell a d10 from a d6, so the classifiers must be sure by themselves too.
-        surely_a_d6 = _evidence(opinion) > SURELY_A_DIE and opinion.d6 > SURE
+        surely_a_d6 = evidence(opinion) > SURELY_A_DIE and opinion.d6 > SURE
         doubt = doubt or (None if sure and surely_a_d6 else "unreadable")
         return Die(spot.x, spot.y, spot.size, value, doubt, portrait(pixels, opinion))
-
-
-def _evidence(opinion: Opinion) -> float:
-    """That this is a d6, in log odds. The finder saw its surroundings, and the classifier its detail."""
-    return _log_odds(opinion.d6) + _log_odds(opinion.spot.score)
-
-
-def _is_clear(opinion: Opinion) -> bool:
-    return opinion.confidence > PLAIN and opinion.stacked < lie.PERHAPS_STACKED
-
-
-def _is_plain(opinion: Opinion) -> bool:
-    return _is_clear(opinion) and opinion.d6 > SURE and _evidence(opinion) > PLAINLY_A_DIE
-
-
-def _without_clutter(dice: list[Opinion], pixels: Pixels) -> list[Opinion]:
-    """A thing that cannot be read, or does not lie as the dice do, needs more evidence that it is one."""
-    height, width = pixels.shape[:2]
-    return [
-        die
-        for die, lean in zip(dice, lie.leans(dice, width, height), strict=True)
-        if _evidence(die) > SURELY_A_DIE or (die.confidence > SURE and lean <= lie.COCKED)
-    ]
-
-
-def _is_among(die: Opinion, dice: list[Opinion]) -> bool:
-    return any(die.spot.overlaps(other.spot) for other in dice)
-
-
-def _is_cluttered(spots: list[Spot], dice: list[Opinion]) -> bool:
-    things = [die.spot for die in dice]
-    for spot in spots:
-        if all(
-            math.dist((spot.x, spot.y), (other.x, other.y)) > max(spot.size, other.size) for other in things
-        ):
-            things.append(spot)
-    return len(things) - len(dice) >= CLUTTER
-
-
-def _log_odds(chance: float) -> float:
-    return math.log((chance + 1e-3) / (1 - chance + 1e-3))
-
-
-def _one_for_each_die(opinions: list[Opinion]) -> list[Opinion]:
-    dice: list[Opinion] = []
-    for opinion in sorted(
-        opinions, key=lambda each: (each.confidence + each.logo > SURE, _evidence(each)), reverse=True
-    ):
-        if not any(_same_die(opinion, die) for die in dice):
-            dice.append(opinion)
-    return dice
-
-
-def _same_die(opinion: Opinion, better: Opinion) -> bool:
-    """A cocked die shows two or three faces, each a likely top, but they share one body."""
-    return (
-        opinion.spot.overlaps(better.spot)
-        or abs(opinion.body - better.body) < ONE_BODY * better.spot.size
-        or (opinion.d6 < SURE and _part_of(opinion.spot, better))
-    )
-
-
-def _part_of(spot: Spot, die: Opinion) -> bool:
-    """Whether the spot is one of this die's pips, corners or side faces."""
-    size = die.spot.size
-    return abs(complex(spot.x, spot.y) - die.body) < size * (0.8 if spot.size < 0.6 * size else 0.45)
 
 
 def _other_scales(dice: list[Opinion], long_side: int, small: float) -> list[int]:

@@ -11,6 +11,7 @@ import numpy as np
 from vision.frame import Pixels
 from vision.network import Network
 
+TILE = 4  # the network takes each square of this many pixels as channels, which OpenCV runs faster
 CELL = 8  # pixels for each cell of the network's output
 USUAL_SIZE = 24
 LONG_SIDE = 304
@@ -28,12 +29,15 @@ class Spot:
     def overlaps(self, other: "Spot") -> bool:
         return math.hypot(self.x - other.x, self.y - other.y) < 0.5 * max(self.size, other.size)
 
+    def is_among(self, others: Iterable["Spot"]) -> bool:
+        return any(map(self.overlaps, others))
+
 
 def _distinct(spots: Iterable[Spot]) -> list[Spot]:
     """The best of each group of spots that lie on one die."""
     kept: list[Spot] = []
     for spot in sorted(spots, key=lambda spot: -spot.score):
-        if len(kept) < MOST_SPOTS and not any(map(spot.overlaps, kept)):
+        if len(kept) < MOST_SPOTS and not spot.is_among(kept):
             kept.append(spot)
     return kept
 
@@ -48,7 +52,8 @@ class Finder:
         columns, rows = (max(1, round(extent * shrink / (2 * CELL))) * 2 * CELL for extent in (width, height))
         # Eight samples for each pixel, from two rows: averaging every row would cost as much as the network.
         small = cv2.resize(cv2.resize(pixels, (2 * columns, rows)), (columns, rows))
-        planes = np.array(cv2.split(small), np.float32)
+        tiles = small.reshape(rows // TILE, TILE, columns // TILE, TILE, 3).transpose(4, 1, 3, 0, 2)
+        planes = tiles.astype(np.float32, order="C").reshape(-1, *tiles.shape[3:])
         planes *= 1 / max(int(small.max()), 40)  # brightens a dim picture
         planes -= 0.5
         logits, across, down, scale = self._network(planes[None])[0]

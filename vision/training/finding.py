@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.crops import cut, placing
-from vision.finder import CELL, USUAL_SIZE
+from vision.finder import CELL, TILE, USUAL_SIZE
 from vision.frame import Pixels
 from vision.render.solids import Floats
 from vision.training.fitting import Task, forward
@@ -29,7 +29,7 @@ class Finding(Task):
     def loss(self, rng: Generator) -> Tensor:
         patches, targets = zip(*(self._example(rng) for _ in range(BATCH)), strict=True)
         batch = torch.from_numpy(np.stack(patches)).permute(0, 3, 1, 2).float()
-        found = forward(self.network, batch.div_(255).sub_(0.5))[-1]
+        found = forward(self.network, functional.pixel_unshuffle(batch.div_(255).sub_(0.5), TILE))[-1]
         wanted = torch.from_numpy(np.stack(targets))
         heat, counted = wanted[:, 0], wanted[:, 4]
         miss = functional.binary_cross_entropy_with_logits(found[:, 0], heat, reduction="none")

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 SAVE_EVERY = 250
 RATE, WARM_UP, MOMENTUM = 0.01, 300, 0.92
-RATE_FROM_WEIGHTS = 0.004  # a faster one undoes more of what was learnt than a run wins back
+RATE_FROM_WEIGHTS = 0.004  # for a run that was given trained weights to refine
 
 
 def low_precision() -> torch.autocast:

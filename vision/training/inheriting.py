@@ -16,7 +16,7 @@ FILTER_NORM = 1.3  # about where the optimiser's steps and its decay balance
 
 @torch.no_grad()
 def inherit(task: Task, path: Path) -> None:
-    """Layers are matched from the last. Any whose shape has changed keeps its random weights."""
+    """Layers are matched from the last. Any whose size has changed keeps its random weights."""
     graph = onnx.load(path).graph
     stored = {
         each.name.removesuffix(".half"): torch.tensor(onnx.numpy_helper.to_array(each)).float()
@@ -28,9 +28,10 @@ def inherit(task: Task, path: Path) -> None:
     hooks = []
     for (convolution, norm), (weights, bias) in zip(pairs[::-1], folded[::-1], strict=False):
         filters = convolution.get_parameter("weight")
-        if filters.shape == stored[weights].shape:
-            gains = stored[weights].flatten(1).norm(dim=1) / FILTER_NORM + 1e-6
-            filters.copy_(stored[weights] / gains[:, None, None, None])
+        rows = stored[weights].flatten(1)
+        if rows.shape == filters.flatten(1).shape:
+            gains = rows.norm(dim=1) / FILTER_NORM + 1e-6
+            filters.copy_((rows / gains[:, None]).reshape(filters.shape))
             hooks.append(norm.register_forward_pre_hook(partial(_unfold, gains, stored[bias])))
     task.loss(np.random.default_rng(0))
     for hook in hooks:

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from vision.classifier import GLANCE_SIDE, OUTPUTS, STUDY_SIDE
+from vision.finder import TILE
 
 
 def _convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -30,7 +31,7 @@ def finder() -> nn.Module:
     head = nn.Conv2d(32, 4, 1)
     nn.init.constant_(head.get_parameter("bias")[:1], -3)
     return nn.Sequential(
-        _convolution(3, 24, 4, kernel=4),
+        _convolution(3 * TILE**2, 24, kernel=1),
         _convolution(24, 32, 2),
         _convolution(32, 32),
         Residual(
@@ -84,13 +85,13 @@ def export(network: nn.Module, side: int | None, path: Path) -> None:
 
     Weights are stored as 16-bit floats, which halves the file; OpenCV widens them as it loads.
     """
-    buffer = io.BytesIO()
+    buffer, channels = io.BytesIO(), next(network.parameters()).shape[1]
     with warnings.catch_warnings():
         # The newer exporter writes operator sets that OpenCV 4.10 cannot read.
         warnings.simplefilter("ignore", DeprecationWarning)
         torch.onnx.export(
             network.eval(),
-            (torch.zeros(1, 3, side or 64, side or 64),),
+            (torch.zeros(1, channels, side or 64, side or 64),),
             buffer,  # type: ignore[arg-type]
             input_names=["pixels"],
             dynamic_axes={"pixels": {0: "count"}} if side else {"pixels": {2: "height", 3: "width"}},

@@ -47,12 +47,15 @@ class Run:
         # Loaded here, so that a missing package is named at once.
         typefaces.families(held_out=False), clutter.photographs(), clutter.cut_outs()
         drawn = drawn_scenes(self.work / "scenes", self._share(SCENES), self.seed, backdrops)
+        rate = RATE_FROM_WEIGHTS if start else RATE
         # The photos' boxes are loose, so they are of no use until some network can find their faces.
-        start = start or self._train("draft", DRAFT, drawn, [], None)
+        start = start or self._train("draft", DRAFT, rate, drawn, [], None)
         _relabel(drawn, every_photo, start)
-        return self._train("weights", 1, drawn, real, start)
+        return self._train("weights", 1, rate, drawn, real, start)
 
-    def _train(self, stage: str, length: float, drawn: list[Picture], real: Sets, start: Path | None) -> Path:
+    def _train(
+        self, stage: str, length: float, rate: float, drawn: list[Picture], real: Sets, start: Path | None
+    ) -> Path:
         folder = self.work / stage
         folder.mkdir(exist_ok=True)
 
@@ -62,7 +65,7 @@ class Run:
                 task, side = _task(name, drawn, real)
                 if start:
                     inherit(task, start / f"{name}.onnx")
-                steps, rate = self._share(STEPS[name] * length), RATE_FROM_WEIGHTS if start else RATE
+                steps = self._share(STEPS[name] * length)
                 fit(task, steps, rate, self.seed, self.work / f"{stage}-{name}.pt", core)
                 networks.export(task.network, side, folder / f"{name}.onnx")
 

@@ -8,6 +8,7 @@ import torch
 from click.testing import CliRunner
 
 from vision.classifier import GLANCE_SIDE
+from vision.finder import Finder
 from vision.network import WEIGHTS, Network
 from vision.render.dice import draw_die
 from vision.render.markings import plain_typeface
@@ -26,7 +27,9 @@ from vision.training import (
 from vision.training import scenes as drawing
 from vision.training.__main__ import main
 from vision.training.bodies import Seat
+from vision.training.finding import PATCH, Finding
 from vision.training.inheriting import inherit
+from vision.training.marks import Picture, joined
 
 
 @pytest.fixture(autouse=True)
@@ -119,6 +122,20 @@ def test_a_network_starts_out_reading_as_the_weights_that_it_inherits():
     inherited = task.network[-3:].eval()(features).detach().numpy()
     shipped = Network(WEIGHTS / "glance.onnx")(batches[0].contiguous().numpy())
     assert np.abs(inherited - shipped).mean() < 0.03 * np.abs(shipped).mean()
+
+
+def test_the_finder_is_shown_pictures_in_training_as_it_is_in_use(monkeypatch):
+    picture = drawing.training_scene(np.random.default_rng(0), []).pixels[:PATCH, :PATCH].copy()
+    picture[0, 0] = 255
+    monkeypatch.setattr("vision.training.finding.recoloured", lambda *_: picture)
+    task, trained_on, used_on = Finding(networks.finder(), [Picture(picture, joined([]))], []), [], []
+    task.network[0].register_forward_pre_hook(lambda _, inputs: trained_on.append(inputs[0][0].numpy()))
+    task.loss(np.random.default_rng(0))
+    monkeypatch.setattr(
+        Network, "__call__", lambda _, batch: used_on.append(batch[0]) or np.zeros((1, 4, 1, 1))
+    )
+    Finder(WEIGHTS).find(picture, PATCH)
+    assert np.abs(trained_on[0] - used_on[0]).mean() < 0.01
 
 
 def test_a_start_folder_without_weights_is_refused_in_one_line(tmp_path):
