@@ -285,15 +285,19 @@ def with_finger(picture, tip):
     return cv2.line(finger, (x, y + 220), (x, y + 900), (135, 165, 215), 180)
 
 
+def finger_at(scene, tips):
+    for tip in tips:
+        seconds, picture = next(scene.wait(0))
+        yield seconds, with_finger(picture, tip)
+
+
 @pytest.mark.parametrize("pixels_a_frame", [6, 12, 24])
 def test_a_die_that_one_fingertip_brings_in_and_slides_off_is_no_throw(rig, pixels_a_frame):
     scene, place = rig.scene, 320 + 330j
     rig.play(scene.set_down("1"), scene.wait(0.5), scene.take())
 
     def reach(depths):
-        for depth in depths:
-            seconds, picture = next(scene.wait(0))
-            yield seconds, with_finger(picture, place + depth * 1j)
+        return finger_at(scene, [place + depth * 1j for depth in depths])
 
     def set_down():
         yield from reach([*np.linspace(17, 0, 12) ** 2, *[0] * 6])
@@ -301,6 +305,31 @@ def test_a_die_that_one_fingertip_brings_in_and_slides_off_is_no_throw(rig, pixe
         yield from reach(range(0, 240, pixels_a_frame))
 
     assert rig.landings(set_down()) == []
+
+
+@pytest.mark.parametrize(
+    "place", [320 + 220j, 320 + 350j, 320 + 410j], ids=["far in", "near the rim", "at the rim"]
+)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_die_that_a_finger_fidgets_on_and_then_leaves_is_no_throw(seed, place):
+    rig, rng = Rig(seed), np.random.default_rng(seed)
+    scene = rig.scene
+    rig.play(scene.set_down("1"), scene.wait(0.5), scene.take())
+
+    def fidget():
+        yield from finger_at(scene, place + np.linspace(17, 0, 10) ** 2 * 1j)
+        scene.dice.append(Cube(seed + 2, IVORY, place, 0.3))
+        yield from finger_at(scene, place + rng.normal(0, 8, (6, 2)) @ (1, 1j))
+        yield from finger_at(scene, place + np.arange(0, 330, 50) * 1j)
+
+    assert rig.landings(fidget()) == []
+
+
+@pytest.mark.parametrize("onwards", [150 - 80j, 170 - 80j, 170 - 60j])
+def test_a_die_that_the_thumb_passes_over_as_a_second_is_set_down_is_no_throw(rig, onwards):
+    scene = rig.scene
+    rig.play(scene.set_down("1"), scene.wait(0.5), scene.take())
+    assert rig.landings(scene.set_down("5 4", places=[220 + 300j, 220 + 300j + onwards])) == []
 
 
 def test_a_die_hidden_by_the_thrower_joins_its_throw_when_the_hand_leaves(rig):

@@ -64,10 +64,8 @@ class Scene:
         The last may `spin` for some seconds, end `cocked` or `stacked` on the first, or `knock` an old die.
         """
         rng, edge = self._rng, self.edge
-        thrown = self._new(dice)
+        thrown = self._new(dice, places)
         mouth = self._size.real * rng.uniform(0.4, 0.6) + (self._size.imag - edge if by_hand else -edge) * 1j
-        for cube, place in zip(thrown, places, strict=False):
-            cube.place = place
         paths: dict[Cube, Path] = {}
         for order, cube in enumerate(thrown):
             start = mouth + (order % 3 - 1) * edge * 1.2
@@ -96,8 +94,8 @@ class Scene:
         cubes = sorted(self.dice if dice is None else dice, key=lambda cube: cube.place.real)
         yield from self._visit([cube.place for cube in cubes], lambda stop: self.dice.remove(cubes[stop]))
 
-    def set_down(self, dice: str) -> Shots:
-        cubes = self._new(dice)
+    def set_down(self, dice: str, places: Sequence[complex] = ()) -> Shots:
+        cubes = self._new(dice, places)
         del self.dice[-len(cubes) :]
         yield from self._visit([cube.place for cube in cubes], lambda stop: self.dice.append(cubes[stop]))
 
@@ -145,11 +143,14 @@ class Scene:
             self.seconds += 1 / self._fps
             yield frame / frames
 
-    def _new(self, dice: str) -> list[Cube]:
+    def _new(self, dice: str, places: Sequence[complex]) -> list[Cube]:
         named = [(int(name[-1]), STYLES[name[:-1]]) for name in dice.split()]
         for value, style in named:
             self.dice.append(Cube(value, style, self._free_place(), self._rng.uniform(0, math.tau)))
-        return self.dice[-len(named) :]
+        cubes = self.dice[-len(named) :]
+        for cube, place in zip(cubes, places, strict=False):
+            cube.place = place
+        return cubes
 
     def _free_place(self) -> complex:
         margin = WALL * self._size.imag + self.edge

@@ -37,6 +37,7 @@ class Blur:
     on_hand: bool = False
     beside_hand: bool = False
     at_rim: bool = False
+    on_stub: bool = False
     from_rest: bool = False  # nothing had moved there just before
 
     @property
@@ -96,5 +97,5 @@ def find_blurs(moving: Pixels, view: View, earlier: View, intrusion: Intrusion, 
         at_rim = scale.reaches_rim(outline, moving)
         on_stub = cv2.countNonZero(cv2.bitwise_and(moving[box], intrusion.stubs[box])) > 0.5 * pixels
         beside_hand = around.share(hand) > 0 or (on_stub and not at_rim)
-        blurs.append(Blur(left, top, width, height, bold, shaded, on_hand, beside_hand, at_rim))
+        blurs.append(Blur(left, top, width, height, bold, shaded, on_hand, beside_hand, at_rim, on_stub))
     return blurs

@@ -100,7 +100,7 @@ class Flights:
             return None
         first = Flight(blur, seconds, seconds, blur, steps=0, proofs=0, clears=0, loose=False)
         before = min(reversed(near), key=gap, default=first)
-        proofs = before.proofs + (not trailing and not blur.at_rim)
+        proofs = before.proofs + (not (trailing or blur.at_rim or blur.on_stub))
         clears = before.clears + (blur.bold and blur.clear)
         loose = before.loose or clears > 0 or (proofs >= PROOFS and seconds - before.since >= PROOF_SECONDS)
         return Flight(blur, seconds, before.since, before.origin, before.steps + 1, proofs, clears, loose)
