@@ -17,8 +17,8 @@ FEWEST_TURNS = 3  # steps from view to view; a fingertip can leave a die in two
 LONGEST_PARTING = 0.18  # seconds; the last of the fingertips is too small to be known for a hand
 NARROWEST, WIDEST = 0.8, 2.3  # die edges
 INNER, OUTER = 2.0, 3.0  # die edges across the ring that a hand must cover to hide a die, or to hold it
-COVERED, CLEAR = 0.5, 0.1  # of that ring; one finger covers more than the second
-SLOWED = 0.7  # the likeness of a die's face across its last turn
+COVERED = 0.5  # of that ring
+SLOWED = 0.82  # the likeness of a die's face across its last turn
 CHANGED = 0.1  # of each quarter of a die's face
 
 
@@ -63,23 +63,20 @@ class Releases:
 
 def _roll(place: Patch, moments: Sequence[Moment], scale: Scale) -> list[View]:
     """The last views of a die that turned over in plain sight, or none."""
-    roll: deque[Moment] = deque()
+    views: deque[View] = deque()
     for after, before in pairwise(reversed(moments)):
         if _ring_share(place, before.hand) >= COVERED:
             break
         if _turns(place, before.view, after.view, scale):
-            roll.extendleft([before] if roll else [after, before])
-        elif roll:
+            views.extendleft([before.view] if views else [after.view, before.view])
+        elif views:
             break
-    if len(roll) <= FEWEST_TURNS:
+    if len(views) <= FEWEST_TURNS:
         return []
-    views = [moment.view for moment in roll]
     face = place.of(views[-1].detail)
     alike = [likeness(place.of(view.detail, INNER), face) for view in views]
-    # A finger that moves on a die changes it all over too, but that ends abruptly, with the finger still near.
-    ran_down = alike[-2] > SLOWED and _ring_share(place, roll[-1].hand) < CLEAR
-    # One that is slid or lowered into place keeps its face.
-    return views if ran_down and min(alike) < SAME_MARKINGS else []
+    # One that is slid or lowered into place keeps its face. One that a finger moves on changes abruptly.
+    return list(views) if min(alike) < SAME_MARKINGS and alike[-2] > SLOWED else []
 
 
 def _turns(place: Patch, before: View, after: View, scale: Scale) -> bool:
