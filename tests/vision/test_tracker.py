@@ -121,6 +121,17 @@ def test_a_hand_as_dark_as_the_felt_leaves_no_ghost_to_hide_the_next_throw(monke
     assert landed.seconds - rig.scene.rested_at <= 0.2
 
 
+@pytest.mark.parametrize("skin", [(44, 62, 88), (47, 66, 94), (50, 70, 100)])
+def test_a_hand_as_dark_as_the_felt_is_seen_to_its_fingertips(skin):
+    scene = Scene()
+    seconds, picture = next(scene.wait(0))
+    watcher = Watcher(frame_of(seconds, picture), scene.edge / 2)
+    draw_hand(picture, 320, 120, 1.4 * scene.edge, skin=skin)
+    watcher.watch(frame_of(seconds + 0.04, picture))
+    middle_finger = watcher.intrusion.hand[60:200, 145]
+    assert middle_finger.all()
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_die_that_is_set_down_and_bumped_at_once_is_no_throw(seed):
     rig = Rig(seed)

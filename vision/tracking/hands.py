@@ -1,12 +1,12 @@
 """Tells hands from dice without knowing what either looks like: a hand is joined to the picture's rim."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from vision.frame import Pixels
-from vision.tracking.view import Scale, View, bridge, square
+from vision.tracking.view import DETAIL_SPAN, SHADE, Scale, View, above, bridge, square
 
 # In die edges.
 SHORTEST_ARM = 3.0
@@ -15,6 +15,7 @@ LARGEST_BUNCH_AREA = 22.0
 SMALLEST_LONE_HAND_AREA = 35.0  # whose sleeve cannot be told from the table
 WIDEST_CHAIN = 2.5  # of dice that lie in a row
 SHORTEST_FINGER = 2.0
+THINNEST_FAINT_ARM = 1.5  # a wall that a bump has displaced is thinner
 
 Box = tuple[slice, slice]
 
@@ -43,6 +44,7 @@ class Intrusion:
 def find_intrusion(view: View, backdrop: View, scale: Scale, moving: Pixels) -> Intrusion:
     edge = scale.edge
     sharp = _sharp_changes(view, backdrop, scale)
+    sharp |= _faint_arms(view, backdrop, scale)
     shade, hand, stubs = (np.zeros_like(sharp) for _ in range(3))
     arms, settled, ghosts = [], [], np.zeros_like(sharp)
     for outline in outlines(sharp | scale.trimmed(view.shades(backdrop, scale.threshold))):
@@ -86,6 +88,24 @@ def box_of(outline: Pixels) -> Box:
 
 def _sharp_changes(view: View, backdrop: View, scale: Scale) -> Pixels:
     return cv2.morphologyEx(scale.changes(view, backdrop), cv2.MORPH_CLOSE, bridge(scale.edge))
+
+
+def _faint_arms(view: View, backdrop: View, scale: Scale) -> Pixels:
+    """Skin can be nearly as light as the floor, which leaves only the faint edges of the fingers."""
+    faint = _sharp_changes(view, backdrop, replace(scale, threshold=scale.noise))
+    light, before = (cv2.blur(each.tone, DETAIL_SPAN) for each in (view, backdrop))
+    # A shadow's edges are as faint, but it is much darker.
+    faint = cv2.subtract(faint, above(cv2.subtract(before, light), SHADE))
+    # A floor whose grain has only lost focus keeps its tone.
+    toned = above(cv2.absdiff(light, before), scale.noise)
+    arms = [
+        outline
+        for outline in outlines(faint)
+        if _is_arm(outline, faint, scale)
+        and cv2.contourArea(outline) > THINNEST_FAINT_ARM * scale.edge * _length(outline)
+        and _share(toned, outline) > 0.5
+    ]
+    return cv2.drawContours(np.zeros_like(faint), arms, -1, (255,), -1) & faint
 
 
 def _filled(outline: Pixels, like: Pixels) -> Pixels:

@@ -57,7 +57,8 @@ class Watcher:
 
     @property
     def scale(self) -> Scale:
-        return Scale(self.edge, max(FAINTEST, NOISE_MARGIN * self._noise), self.sway.margin)
+        noise = NOISE_MARGIN * self._noise
+        return Scale(self.edge, max(FAINTEST, noise), max(FAINTEST / 2, noise), self.sway.margin)
 
     def refresh_backdrop(self) -> None:
         """Take the present view as the one that holds no hand, if it seems to be so."""
