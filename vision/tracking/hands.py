@@ -92,20 +92,20 @@ def _sharp_changes(view: View, backdrop: View, scale: Scale) -> Pixels:
 
 def _faint_arms(view: View, backdrop: View, scale: Scale) -> Pixels:
     """Skin can be nearly as light as the floor, which leaves only the faint edges of the fingers."""
-    faint = _sharp_changes(view, backdrop, replace(scale, threshold=scale.noise))
+    edges = _sharp_changes(view, backdrop, replace(scale, threshold=scale.faint))
     light, before = (cv2.blur(each.tone, DETAIL_SPAN) for each in (view, backdrop))
     # A shadow's edges are as faint, but it is much darker.
-    faint = cv2.subtract(faint, above(cv2.subtract(before, light), SHADE))
+    edges = cv2.subtract(edges, above(cv2.subtract(before, light), SHADE))
     # A floor whose grain has only lost focus keeps its tone.
-    toned = above(cv2.absdiff(light, before), scale.noise)
+    changed = above(cv2.absdiff(light, before), scale.faint)
     arms = [
         outline
-        for outline in outlines(faint)
-        if _is_arm(outline, faint, scale)
+        for outline in outlines(edges)
+        if _is_arm(outline, edges, scale)
         and cv2.contourArea(outline) > THINNEST_FAINT_ARM * scale.edge * _length(outline)
-        and _share(toned, outline) > 0.5
+        and _share(changed, outline) > 0.5
     ]
-    return cv2.drawContours(np.zeros_like(faint), arms, -1, (255,), -1) & faint
+    return cv2.drawContours(np.zeros_like(edges), arms, -1, (255,), -1) & edges
 
 
 def _filled(outline: Pixels, like: Pixels) -> Pixels:

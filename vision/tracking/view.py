@@ -51,7 +51,7 @@ class Scale:
 
     edge: float  # a die's, in pixels
     threshold: float  # the least change of tone that is not noise
-    noise: float  # a lower threshold, which only what is as large as a hand can be trusted to pass
+    faint: float  # a lower threshold, which only what is as large as a hand can be trusted to pass
     margin: int  # pixels round the picture that shake keeps taking out of sight
 
     def trimmed(self, mask: Pixels) -> Pixels:
