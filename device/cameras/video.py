@@ -8,10 +8,11 @@ from pathlib import Path
 
 import cv2
 
-from device.cameras.camera import CameraError, frame_of
+from device.cameras.camera import CameraError, frame_of, small_size
 from vision.frame import Frame
 
 USUAL_FPS = 30.0
+NARROWEST = 16  # pixels of the small frame
 
 
 class VideoFile:
@@ -27,6 +28,12 @@ class VideoFile:
                 capture.grab() and capture.grab()
             ):
                 raise CameraError(f"{path} is not a video that can be played")
+            width, height = (
+                int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)),
+                int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT)),
+            )
+            if min(small_size(width, height)) < NARROWEST:
+                raise CameraError(f"{path} is too small or narrow to show dice, at {width}×{height} pixels")
 
     @contextmanager
     def open(self) -> Iterator[Iterator[Frame]]:

@@ -11,12 +11,10 @@ from device.cameras.choose import choose, is_demo
 from device.cameras.video import VideoFile, paced
 
 
-def film(path, frames=12, fps=15):
-    writer = cv2.VideoWriter(
-        str(path.with_name("take.avi")), cv2.VideoWriter.fourcc(*"MJPG"), fps, (640, 360)
-    )
+def film(path, frames=12, fps=15, size=(640, 360)):
+    writer = cv2.VideoWriter(str(path.with_name("take.avi")), cv2.VideoWriter.fourcc(*"MJPG"), fps, size)
     for n in range(frames):
-        writer.write(np.full((360, 640, 3), 20 * n, np.uint8))
+        writer.write(np.full((*size[::-1], 3), 20 * n, np.uint8))
     writer.release()
     return path.with_name("take.avi").rename(path)
 
@@ -51,6 +49,11 @@ def test_a_file_that_is_no_video_is_refused(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(CameraError, match=f"{name} is not a video"):
         choose(str(tmp_path / name))
+
+
+def test_a_video_too_narrow_to_watch_is_refused(tmp_path):
+    with pytest.raises(CameraError, match="too small or narrow to show dice, at 1280×32 pixels"):
+        VideoFile(film(tmp_path / "strip.avi", size=(1280, 32)), real_time=False)
 
 
 def test_opencv_and_ffmpeg_add_nothing_to_the_refusal(tmp_path):
