@@ -18,7 +18,7 @@ from vision.tracking.visits import Visit
 STRIDE = 0.03  # seconds between the views compared, so that a fast camera does not make dice look slow
 FAINTEST = 6  # the least change that counts, about 7% in brightness
 MOST_GAIN = 1.5
-NOISE_MARGIN = 4.0
+NOISE_MARGIN, FAINT_NOISE_MARGIN = 4.0, 3.2
 USUAL_EDGE = 0.05  # of the picture's long side, until a die has been read
 EVERYWHERE = 0.7  # of the picture; a jolt or a new light changes more than this, and handles no die
 WITH_SIDES = 2.0  # edges of its top face that a die takes up, with its sides and shadow
@@ -57,8 +57,9 @@ class Watcher:
 
     @property
     def scale(self) -> Scale:
-        noise = NOISE_MARGIN * self._noise
-        return Scale(self.edge, max(FAINTEST, noise), max(FAINTEST / 2, noise), self.sway.margin)
+        threshold = max(FAINTEST, NOISE_MARGIN * self._noise)
+        faint = max(FAINTEST / 2, FAINT_NOISE_MARGIN * self._noise)
+        return Scale(self.edge, threshold, faint, self.sway.margin)
 
     def refresh_backdrop(self) -> None:
         """Take the present view as the one that holds no hand, if it seems to be so."""
