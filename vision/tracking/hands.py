@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Pixels
-from vision.tracking.view import DETAIL_SPAN, SHADE, Scale, View, above, bridge, square
+from vision.tracking.view import SHADE, Scale, View, above, bridge, square
 
 # In die edges.
 SHORTEST_ARM = 3.0
@@ -93,11 +93,10 @@ def _sharp_changes(view: View, backdrop: View, scale: Scale) -> Pixels:
 def _faint_arms(view: View, backdrop: View, scale: Scale) -> Pixels:
     """Skin can be nearly as light as the floor, which leaves only the faint edges of the fingers."""
     edges = _sharp_changes(view, backdrop, replace(scale, threshold=scale.faint))
-    light, before = (cv2.blur(each.tone, DETAIL_SPAN) for each in (view, backdrop))
     # A shadow's edges are as faint, but it is much darker.
-    edges = cv2.subtract(edges, above(cv2.subtract(before, light), SHADE))
+    edges = cv2.subtract(edges, above(cv2.subtract(backdrop.light, view.light), SHADE))
     # A floor whose grain has only lost focus keeps its tone.
-    changed = above(cv2.absdiff(light, before), scale.faint)
+    changed = above(cv2.absdiff(view.light, backdrop.light), scale.faint)
     arms = [
         outline
         for outline in outlines(edges)

@@ -82,8 +82,12 @@ class View:
         return view
 
     @cached_property
+    def light(self) -> Pixels:
+        return cv2.blur(self.tone, DETAIL_SPAN)
+
+    @cached_property
     def detail(self) -> Pixels:
-        return cv2.addWeighted(self.tone, 1, cv2.blur(self.tone, DETAIL_SPAN), -1, 128)
+        return cv2.addWeighted(self.tone, 1, self.light, -1, 128)
 
     @cached_property
     def contrast(self) -> Pixels:
